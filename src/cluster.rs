@@ -5,5 +5,6 @@ pub mod events;
 pub mod lease;
 pub mod list;
 pub mod logs;
+pub mod paging;
 pub mod server;
 pub mod watch;

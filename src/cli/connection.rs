@@ -8,11 +8,10 @@ use kube::{
     config::{KubeConfigOptions, Kubeconfig},
     core::Request,
 };
-use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::output::{self, Progress};
-use crate::{api::FailureReport, config::Period};
+use crate::{api::FailureReport, cluster::paging::Pages, config::Period};
 
 const DEFAULT_TIMEOUT: Period = Period::seconds(30);
 
@@ -168,13 +167,6 @@ pub struct Connection {
     timeout: Period,
 }
 
-#[derive(Deserialize)]
-struct Page {
-    #[serde(default)]
-    metadata: kube::core::ListMeta,
-    items: Option<Vec<Box<RawValue>>>,
-}
-
 impl Connection {
     pub async fn open(flags: &Flags) -> Result<Self, Error> {
         let mut config = flags.config().await?;
@@ -234,25 +226,22 @@ impl Connection {
     ) -> Result<(), Error> {
         let action = collection.action("list", namespace);
         // A report holds logs, and is many times the size of a Pod.
-        let mut parameters = parameters.limit(if collection == Collection::REPORTS { 100 } else { 500 });
+        let mut pages = Pages::new(parameters, if collection == Collection::REPORTS { 100 } else { 500 });
         let (mut progress, mut count) = (Progress::new(), 0);
-        loop {
+        while let Some(parameters) = pages.wanted() {
             let request = match collection.request(namespace)? {
-                request if collection == Collection::REPLICA_SETS => request.list_metadata(&parameters),
-                request => request.list(&parameters),
+                request if collection == Collection::REPLICA_SETS => request.list_metadata(parameters),
+                request => request.list(parameters),
             };
-            let read = async { self.client.request::<Page>(request.map_err(kube::Error::BuildRequest)?).await };
+            let read = async { self.client.request(request.map_err(kube::Error::BuildRequest)?).await };
             let message = format!("Reading {} ({count} so far)", collection.plural);
             let page = progress.during(message, self.call(&action, read)).await?;
-            for item in page.items.unwrap_or_default() {
+            for item in pages.turn(page) {
                 count += 1;
                 take(item);
             }
-            parameters.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-            if parameters.continue_token.is_none() {
-                return Ok(());
-            }
         }
+        Ok(())
     }
 
     /// The reports that `keep` gives back.

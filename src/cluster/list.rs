@@ -10,7 +10,10 @@ use kube::{
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::server::{Error, call, call_optional};
+use super::{
+    paging::{Page, Pages},
+    server::{Error, call, call_optional},
+};
 use crate::model::Slim;
 
 /// A page is held three times over while it is decoded, and a Pod can be 50 kB.
@@ -116,13 +119,11 @@ pub async fn for_each<T: Slim>(
     params: ListParams,
     mut each: impl FnMut(Arc<T>),
 ) -> Result<(), Error> {
-    let mut params = params.limit(PAGE_SIZE);
-    loop {
-        let page = call(api.list(&params)).await?;
-        page.items.into_iter().filter_map(|item| item.object).for_each(&mut each);
-        params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-        if params.continue_token.is_none() {
-            return Ok(());
-        }
+    let mut pages = Pages::new(params, PAGE_SIZE);
+    while let Some(params) = pages.wanted() {
+        let list = call(api.list(params)).await?;
+        let items = pages.turn(Page { metadata: list.metadata, items: Some(list.items) });
+        items.into_iter().filter_map(|item| item.object).for_each(&mut each);
     }
+    Ok(())
 }

@@ -17,6 +17,7 @@ use std::{
 
 use http::Method;
 use jiff::Timestamp;
+use kube::api::ListParams;
 use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
@@ -177,7 +178,9 @@ fn is_marked(fleet: &[NodeView], case: &Case) -> bool {
 async fn read_fleet(known: &[NodeView], bench: &Workbench) -> Result<(Vec<NodeView>, Vec<String>), requests::Error> {
     let known: HashMap<&str, &NodeView> = known.iter().map(|node| (node.profile.uid.as_str(), node)).collect();
     let (mut fleet, mut retaken) = (Vec::new(), Vec::new());
-    for node in bench.requests.list(NODES, &[], |json: Box<RawValue>| read_node(&json, &bench.config)).await? {
+    for node in
+        bench.requests.list(NODES, ListParams::default(), |json: Box<RawValue>| read_node(&json, &bench.config)).await?
+    {
         let (profile, is_retaken) = node?;
         retaken.extend(is_retaken.then(|| profile.name.clone()));
         let joining = NodeView { is_in_transit: true, ..NodeView::default() };

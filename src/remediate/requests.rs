@@ -3,17 +3,21 @@
 use std::{sync::Arc, time::Duration};
 
 use http::{Method, Request};
-use serde::{Deserialize, de::DeserializeOwned};
+use kube::api::ListParams;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{
     Host,
     notice::{Guard, Notice},
 };
-use crate::cluster::server::{self, FIELD_MANAGER};
+use crate::cluster::{
+    paging::Pages,
+    server::{self, FIELD_MANAGER},
+};
 
 const DEADLINE: Duration = Duration::from_secs(10);
-const PAGE: usize = 250;
+const PAGE: u32 = 250;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -63,27 +67,17 @@ impl Requests {
     pub async fn list<T: DeserializeOwned, U>(
         &self,
         path: &str,
-        selector: &[(&str, &str)],
+        selection: ListParams,
         keep: impl Fn(T) -> U,
     ) -> Result<Vec<U>, Error> {
-        #[derive(Deserialize)]
-        struct Page<T> {
-            items: Option<Vec<T>>,
-            metadata: k8s_openapi::apimachinery::pkg::apis::meta::v1::ListMeta,
+        let (mut kept, mut pages) = (Vec::new(), Pages::new(selection, PAGE));
+        while let Some(params) = pages.wanted() {
+            let request = kube::core::Request::new(path).list(params);
+            let request = request.map_err(|error| server::Error::from(kube::Error::BuildRequest(error)))?;
+            let page = self.send(Method::GET, &request.uri().to_string(), Vec::new()).await?;
+            kept.extend(pages.turn(page).into_iter().map(&keep));
         }
-        let (mut kept, mut next) = (Vec::new(), String::new());
-        loop {
-            let query = url::form_urlencoded::Serializer::new(String::new())
-                .extend_pairs(selector)
-                .append_pair("continue", &next)
-                .finish();
-            let page: Page<T> = self.send(Method::GET, &format!("{path}?limit={PAGE}&{query}"), Vec::new()).await?;
-            kept.extend(page.items.into_iter().flatten().map(&keep));
-            next = page.metadata.continue_.unwrap_or_default();
-            if next.is_empty() {
-                return Ok(kept);
-            }
-        }
+        Ok(kept)
     }
 
     /// A PATCH is a merge patch.

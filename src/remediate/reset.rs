@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use http::Method;
 use jiff::{SignedDuration, Timestamp};
+use kube::api::ListParams;
 use serde_json::{Value, json};
 
 use self::{
@@ -160,8 +161,10 @@ impl Track {
             let own = job.failure().is_none().then_some(namespace);
             for wanted in rule.wait_for_ready_pods_in.iter().map(String::as_str).chain(own) {
                 if !namespaces.contains_key(wanted) {
-                    let pods =
-                        bench.requests.list(&format!("/api/v1/namespaces/{wanted}/pods"), &[], PodView::of).await;
+                    let pods = bench
+                        .requests
+                        .list(&format!("/api/v1/namespaces/{wanted}/pods"), ListParams::default(), PodView::of)
+                        .await;
                     namespaces.insert(wanted.to_owned(), pods.map_err(Error::refusal)?);
                 }
             }

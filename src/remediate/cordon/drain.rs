@@ -3,7 +3,7 @@
 use http::Method;
 use jiff::Timestamp;
 use k8s_openapi::api::core::v1::{Pod, Volume};
-use kube::ResourceExt;
+use kube::{ResourceExt, api::ListParams};
 use serde_json::{json, value::RawValue};
 
 use super::{NODES, plan::NodeMemory, read_node};
@@ -42,7 +42,7 @@ pub(super) async fn run(node: &NodeProfile, memory: &mut NodeMemory, bench: &Wor
         return Ok(());
     }
     let selector = format!("spec.nodeName={},status.phase!=Succeeded,status.phase!=Failed", node.name);
-    let pods = bench.requests.list("/api/v1/pods", &[("fieldSelector", &selector)], |pod: Pod| pod).await?;
+    let pods = bench.requests.list("/api/v1/pods", ListParams::default().fields(&selector), |pod: Pod| pod).await?;
     let staying = pods
         .iter()
         .filter(|pod| pod.metadata.deletion_timestamp.is_none() && !pod.labels().contains_key(keys::PROBE_LABEL));

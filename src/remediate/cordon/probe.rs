@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use http::Method;
 use jiff::Timestamp;
+use kube::api::ListParams;
 use serde_json::{Value, json};
 
 use super::plan::{Memory, Verdict};
@@ -98,7 +99,8 @@ impl Prober {
 
     async fn collect(&mut self, memory: &mut Memory, bench: &Workbench) -> Result<(), Error> {
         let selector = format!("{}={}", keys::PROBE_LABEL, installation(bench));
-        let pods = bench.requests.list(&pods_path(bench), &[("labelSelector", &selector)], |pod: Pod| pod).await?;
+        let pods =
+            bench.requests.list(&pods_path(bench), ListParams::default().labels(&selector), |pod: Pod| pod).await?;
         let timeout = bench.config.remediation.cordon.probe.timeout.unsigned();
         self.running.retain(|running| {
             let trial = memory.0.get_mut(&running.node).and_then(|memory| memory.trial.as_mut());
