@@ -108,11 +108,7 @@ pub fn main() -> ExitCode {
         Arguments::from_arg_matches(&parser().get_matches()).unwrap_or_else(|error| error.exit());
     // `diagnose --check` keeps 1 for "something was found".
     let failure = if matches!(command, Command::Diagnose(_)) { diagnose::BAD_INPUT } else { 1 };
-    let result = match command {
-        Command::Diagnose(arguments) => diagnose::run(&arguments, &cluster),
-        command => run(command, &cluster).map(|()| ExitCode::SUCCESS),
-    };
-    match result {
+    match run(command, &cluster) {
         Ok(code) => code,
         Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
@@ -122,13 +118,13 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(command: Command, cluster: &connection::Flags) -> Result<(), Error> {
-    match command {
+fn run(command: Command, cluster: &connection::Flags) -> Result<ExitCode, Error> {
+    let done = match command {
         Command::List(arguments) => block_on(list::run(&arguments, cluster)),
         Command::Explain(arguments) => block_on(explain::run(&arguments, cluster)),
         Command::Logs(arguments) => block_on(logs::run(&arguments, cluster)),
         Command::Approve(arguments) => block_on(approve::run(&arguments, cluster)),
-        Command::Diagnose(arguments) => diagnose::run(&arguments, cluster).map(drop),
+        Command::Diagnose(arguments) => return diagnose::run(&arguments, cluster),
         Command::Run { .. } if *cluster != connection::Flags::default() => Err(Error::Refused(
             "`run` takes no cluster options: set KUBECONFIG for the cluster, and watch.namespaces in --config".into(),
         )),
@@ -139,7 +135,8 @@ fn run(command: Command, cluster: &connection::Flags) -> Result<(), Error> {
             Ok(output::print(&String::from_utf8_lossy(&script))?)
         }
         Command::Generate { what } => Ok(output::print(&generate::text(what)?)?),
-    }
+    };
+    done.map(|()| ExitCode::SUCCESS)
 }
 
 fn parser() -> clap::Command {

@@ -31,7 +31,7 @@ mod tests;
 use std::ops::Range;
 
 pub use docs::reference;
-pub use finding::{counted, shell_word};
+pub use finding::{counted, duration, shell_word};
 pub use signatures::Error;
 
 use self::{finding::Candidate, scene::Scene, signatures::Signatures};

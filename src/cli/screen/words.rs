@@ -1,12 +1,15 @@
 //! The words in which every screen speaks of a report.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
-use crate::api::{
-    Action, FailureReport, Log, MissingLog, Occurrence, Outcome, Phase, Remediation, RemediationState, Resolution,
-    Termination,
-};
 pub use crate::diagnose::{counted, shell_word};
+use crate::{
+    api::{
+        Action, FailureReport, Log, MissingLog, Occurrence, Outcome, Phase, Remediation, RemediationState, Resolution,
+        Termination,
+    },
+    diagnose::duration,
+};
 
 /// The subject's kind in a report that `diagnose` makes from a log alone.
 pub const BARE_LOG: &str = "Log";
@@ -75,24 +78,15 @@ pub(super) fn count(report: &FailureReport) -> String {
     format!("{}{}", report.spec.count, if report.spec.count_is_lower_bound { "+" } else { "" })
 }
 
-/// As kubectl writes an age, with at most two units.
-pub(super) fn duration(length: SignedDuration) -> String {
-    let pair = |large, large_unit, small, small_unit| match small {
-        0 => format!("{large}{large_unit}"),
-        _ => format!("{large}{large_unit}{small}{small_unit}"),
-    };
-    match length.as_secs().max(0) {
-        seconds @ ..120 => format!("{seconds}s"),
-        seconds @ ..600 => pair(seconds / 60, 'm', seconds % 60, 's'),
+/// As kubectl writes an age: the older, the coarser.
+pub(super) fn age(at: Option<Timestamp>, now: Timestamp) -> String {
+    let Some(at) = at else { return "-".into() };
+    match now.duration_since(at).as_secs() {
+        seconds @ (..600 | 7200..28_800) => duration(seconds),
         seconds @ ..7200 => format!("{}m", seconds / 60),
-        seconds @ ..28_800 => pair(seconds / 3600, 'h', seconds / 60 % 60, 'm'),
         seconds @ ..172_800 => format!("{}h", seconds / 3600),
         seconds => format!("{}d", seconds / 86_400),
     }
-}
-
-pub(super) fn age(at: Option<Timestamp>, now: Timestamp) -> String {
-    at.map_or("-".into(), |at| duration(now.duration_since(at)))
 }
 
 /// `pod/container`, as far as it is known.
@@ -119,7 +113,7 @@ pub(super) fn exit(ended: &Termination) -> String {
     // A container that never started is said to have started in 1970.
     let run_time = match ended.started_at.filter(|at| at.as_second() > 0).zip(ended.finished_at) {
         Some((start, end)) if end.duration_since(start).as_secs() < 1 => " within 1s".into(),
-        Some((start, end)) => format!(" after {}", duration(end.duration_since(start))),
+        Some((start, end)) => format!(" after {}", duration(end.duration_since(start).as_secs())),
         None => String::new(),
     };
     format!("{}{reason}{run_time}", ended.exit_code)
