@@ -6,6 +6,7 @@
 
 mod cause;
 mod container;
+mod dropped;
 pub(crate) mod keys;
 mod log;
 pub(crate) mod naming;
@@ -20,6 +21,7 @@ mod summary;
 
 pub use cause::*;
 pub use container::*;
+pub(crate) use dropped::Dropped;
 pub use log::*;
 pub(crate) use naming::ReportId;
 pub use node::*;

@@ -37,6 +37,7 @@ pub use workload::Workload;
 
 use self::key::Key;
 use crate::{
+    api::Dropped,
     config::Config,
     model::{Change, ContainerInstance, Observation},
 };
@@ -58,7 +59,7 @@ pub struct Detector {
     events: events::EventStore,
     workloads: workload::Workloads,
     history: standing::History,
-    node_table: placement::NodeTable,
+    candidates: placement::Candidates,
     nodes: nodes::NodeWatch,
     /// The signals of the call in progress.
     signals: Vec<Signal>,
@@ -80,7 +81,7 @@ impl Detector {
             events: events::EventStore::default(),
             workloads: workload::Workloads::default(),
             history: standing::History::default(),
-            node_table: placement::NodeTable::default(),
+            candidates: placement::Candidates::default(),
             signals: Vec::new(),
         }
     }
@@ -97,7 +98,7 @@ impl Detector {
             Observation::Job(change) => self.observe_job(change, now),
             Observation::Event(Change::Applied(event)) => self.observe_event(&event, now),
             Observation::Event(_) => {}
-            Observation::Node(change) => self.node_table.observe(change),
+            Observation::Node(change) => self.candidates.observe(change),
             Observation::ReplicaSet(change) => {
                 self.note_replica_set(&change);
                 self.workloads.observe_replica_set(change);
@@ -140,7 +141,7 @@ impl Detector {
             return;
         }
         if failure.pod.as_ref().is_some_and(|pod| !self.events.listen(&pod.uid, &failure.report, now)) {
-            self.signals.push(Signal::Dropped("late_events"));
+            self.signals.push(Signal::Dropped(Dropped::LateEvents));
         }
         self.signals.push(Signal::Failure(Box::new(failure)));
     }

@@ -40,6 +40,16 @@ pub fn label_value(text: &str) -> String {
     valid.trim_matches(|c: char| !c.is_ascii_alphanumeric()).to_owned()
 }
 
+/// The name without the time, hash or random letters that tell one run from the next, if it ends in those.
+pub fn run_name_stem(name: &str) -> Option<&str> {
+    let (stem, suffix) = name.rsplit_once('-')?;
+    let is_generated = suffix.len() == 5 && suffix.chars().all(|c| "bcdfghjklmnpqrstvwxz2456789".contains(c));
+    let is_stamp = suffix.len() >= 5
+        && suffix.chars().all(|c| c.is_ascii_hexdigit())
+        && suffix.contains(|c: char| c.is_ascii_digit());
+    (is_generated || is_stamp).then(|| run_name_stem(stem).unwrap_or(stem))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -40,6 +40,11 @@ impl ReportSummary {
         ReportId { namespace: self.namespace.clone(), name: self.name.clone() }
     }
 
+    /// Whether a person asked for the report, and it has not been filled in yet.
+    pub fn is_unanswered(&self) -> bool {
+        self.class.is_none() && self.last_seen.is_none()
+    }
+
     /// The kind and name that the subject's runs share: the owner's, or else its own.
     pub fn series(&self) -> (&str, &str) {
         self.owner.as_ref().map_or((&self.subject.kind, &self.subject.name), |owner| (&owner.kind, &owner.name))

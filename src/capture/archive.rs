@@ -66,12 +66,6 @@ pub struct WholeLog {
     packed: watch::Receiver<Option<Packed>>,
 }
 
-impl WholeLog {
-    pub fn is_read(&self) -> bool {
-        self.packed.borrow().is_some()
-    }
-}
-
 impl Archive {
     /// `None` when no archive is configured.
     pub fn new(config: &Config, logs: Arc<Logs>, registry: &Registry) -> Result<Option<Arc<Self>>, Error> {
@@ -115,7 +109,10 @@ impl Archive {
         namespace: &str,
         report: &str,
         occurrence: &str,
-    ) -> ArchiveLink {
+    ) -> Option<ArchiveLink> {
+        if tail.missing.is_some() && whole.packed.borrow().is_none() {
+            return None; // A link might lead nowhere.
+        }
         let key = store::key([namespace, report, &format!("{occurrence}.log.gz")]);
         let truncated = whole.packed.borrow().as_ref().is_some_and(Packed::is_cut);
         let link = ArchiveLink { url: self.spool.store.url(&key), truncated };
@@ -131,7 +128,7 @@ impl Archive {
             spool.add(key, packed.filter(is_fuller).unwrap_or(stand_in).into_upload());
             drop(pending);
         });
-        link
+        Some(link)
     }
 
     /// Queues the report for upload beside its logs, in place of any earlier version.

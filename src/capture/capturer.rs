@@ -20,7 +20,7 @@ use super::{
     sampler::Sampler,
 };
 use crate::{
-    api::{Log, MissingLog, Occurrence},
+    api::{Dropped, Log, MissingLog, Occurrence},
     cluster::list,
     detect::{Detector, Failure},
     diagnose::Catalogue,
@@ -113,7 +113,7 @@ impl Capturer {
             return Some(Ticket { _place: place, is_urgent: true });
         }
         let Ok(place) = budget.patient.clone().try_acquire_owned() else {
-            self.metrics.count_drop("captures_full");
+            self.metrics.count_drop(Dropped::CapturesFull);
             has_log.then(|| self.metrics.count_log(Some(MissingLog::Overloaded)));
             return None;
         };

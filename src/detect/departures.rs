@@ -13,7 +13,7 @@ use super::{
     pods::{Life, PodRecord, Visit},
 };
 use crate::{
-    api::{Class, ContainerRole, EventRecord, Outcome, Symptom},
+    api::{Class, ContainerRole, Dropped, EventRecord, Outcome, Symptom},
     model::{ContainerInstance, ContainerStatus, Pod, Terminated},
 };
 
@@ -86,7 +86,7 @@ impl Detector {
         if let Some(key) = least_needed.map(|(key, _)| *key)
             && self.departures.remove(&key).is_some_and(|dropped| dropped.job.is_some())
         {
-            self.signals.push(Signal::Dropped("deleted_job_pods"));
+            self.signals.push(Signal::Dropped(Dropped::DeletedJobPods));
         }
         true
     }

@@ -31,7 +31,7 @@ impl Detector {
         };
         let Some(PodRef { name, uid, node, .. }) = &failure.pod else { return occurrence };
         occurrence.events = oldest_first(self.events.about(&failure.workload.namespace, "Pod", name, uid));
-        occurrence.node = (!node.is_empty()).then(|| self.node_table.facts(node));
+        occurrence.node = (!node.is_empty()).then(|| self.nodes.facts(node));
         let Some(pod) = pod else {
             occurrence.pod = Some(PodFacts { name: name.clone(), uid: uid.clone(), ..PodFacts::default() });
             return occurrence;

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{Amendment, Detector, Signal, key::Key};
 use crate::{
-    api::{EventRecord, ReportId},
+    api::{Dropped, EventRecord, ReportId},
     model::{Event, Meta},
     redact::shorten,
 };
@@ -175,7 +175,7 @@ impl Detector {
         }
         let is_new = self.events.insert(event, record.clone());
         if self.events.rotate() {
-            self.signals.push(Signal::Dropped("old_events"));
+            self.signals.push(Signal::Dropped(Dropped::OldEvents));
         }
         if !is_new || object.kind != "Pod" || !self.pods_listed {
             return;

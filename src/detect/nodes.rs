@@ -25,7 +25,7 @@ use super::{
     key::{Key, Presence},
 };
 use crate::{
-    api::{Class, ReportSummary},
+    api::{Class, Dropped, NodeFacts, ReportSummary},
     config::Config,
     model::{Change, Event, Node, Observation, Pod},
 };
@@ -87,6 +87,11 @@ impl NodeWatch {
         std::mem::take(&mut self.outbox)
     }
 
+    pub fn facts(&self, name: &str) -> NodeFacts {
+        let known = self.nodes.get(&Key::of(name));
+        known.map_or_else(|| NodeFacts { name: name.into(), ..NodeFacts::default() }, |node| node.facts.clone())
+    }
+
     pub fn standing(&self, report: &ReportSummary, now: Timestamp) -> Standing {
         let is_subject = |node: &&NodeRecord| report.subject.uid.as_ref().is_none_or(|uid| *uid == node.profile.uid);
         let Some(node) = self.nodes.get(&Key::of(&report.subject.name)).filter(is_subject) else {
@@ -121,8 +126,12 @@ impl NodeWatch {
             Change::Applied(node) => {
                 let key = Key::of(&node.metadata.name);
                 let previous = self.nodes.remove(&key).filter(|old| old.profile.uid == node.metadata.uid);
+                let was_down = previous.as_ref().is_some_and(|old| !old.profile.is_ready);
                 let mut record = previous.unwrap_or_default();
                 record.update(node, &self.config, self.synced, now);
+                if was_down && record.profile.is_ready {
+                    self.sufferers.forget_stranded(key, |pod| self.victims.withholds(pod));
+                }
                 self.nodes.insert(key, record);
             }
             Change::Deleted(node) => drop(self.nodes.remove(&Key::of(&node.metadata.name))),
@@ -132,7 +141,7 @@ impl NodeWatch {
     fn observe_event(&mut self, event: &Event, now: Timestamp) {
         let object = &event.involved_object;
         match object.kind.as_str() {
-            "Pod" if !self.sufferers.observe_event(event, now) => self.outbox.push(Signal::Dropped("node_clues")),
+            "Pod" if !self.sufferers.observe_event(event, now) => self.outbox.push(Signal::Dropped(Dropped::NodeClues)),
             "Node" => {
                 if let Some(node) = self.nodes.get_mut(&Key::of(&object.name)) {
                     node.observe_event(event.record(), now);
@@ -151,7 +160,7 @@ impl NodeWatch {
         node.note_ends(pod, &self.config, now);
         self.victims.forget_if_started(pod);
         if !self.sufferers.observe_pod(pod, is_gone, node.profile.is_ready, &self.config, now) {
-            self.outbox.push(Signal::Dropped("waiting_pods"));
+            self.outbox.push(Signal::Dropped(Dropped::WaitingPods));
         }
     }
 }

@@ -13,15 +13,16 @@ use super::{
     pods::Life,
 };
 use crate::{
-    api::{NodeFacts, NodeGroup, quantity},
+    api::{NodeGroup, quantity},
     model::{Change, Node, Taint},
 };
 
 const MAX_GROUPS: usize = 12;
 
-struct NodeRecord {
+/// What the scheduler weighs of a node.
+struct Candidate {
     presence: Presence,
-    facts: NodeFacts,
+    name: Box<str>,
     labels: Box<[(Arc<str>, Arc<str>)]>,
     allocatable: Box<[(Arc<str>, f64)]>,
     taints: Box<[Taint]>,
@@ -30,13 +31,13 @@ struct NodeRecord {
 }
 
 #[derive(Default)]
-pub(super) struct NodeTable {
-    nodes: HashMap<Key, NodeRecord>,
+pub(super) struct Candidates {
+    nodes: HashMap<Key, Candidate>,
     /// Nodes share nearly all of their labels.
     strings: HashSet<Arc<str>>,
 }
 
-impl NodeTable {
+impl Candidates {
     pub fn observe(&mut self, change: Change<Node>) {
         match change {
             Change::Listing(_) => Presence::doubt(self.nodes.values_mut().map(|node| &mut node.presence), None),
@@ -46,9 +47,9 @@ impl NodeTable {
                 }
             }
             Change::Applied(node) => {
-                let record = NodeRecord {
+                let record = Candidate {
                     presence: Presence::new(""),
-                    facts: node.facts(),
+                    name: node.metadata.name.as_str().into(),
                     labels: node
                         .metadata
                         .labels
@@ -83,14 +84,9 @@ impl NodeTable {
         self.strings.insert(shared.clone());
         shared
     }
-
-    pub fn facts(&self, name: &str) -> NodeFacts {
-        let known = self.nodes.get(&Key::of(name));
-        known.map_or_else(|| NodeFacts { name: name.into(), ..NodeFacts::default() }, |node| node.facts.clone())
-    }
 }
 
-impl NodeRecord {
+impl Candidate {
     fn label(&self, key: &str) -> Option<&str> {
         self.labels.iter().find(|(own, _)| **own == *key).map(|(_, value)| &**value)
     }
@@ -103,7 +99,7 @@ impl NodeRecord {
         let terms = required_terms(pod);
         let satisfies = |term: &NodeSelectorTerm| {
             term.match_expressions.iter().flatten().all(|requirement| holds(requirement, self.label(&requirement.key)))
-                && term.match_fields.iter().flatten().all(|requirement| holds(requirement, Some(&self.facts.name)))
+                && term.match_fields.iter().flatten().all(|requirement| holds(requirement, Some(&self.name)))
         };
         pod.node_selector.iter().flatten().all(|(key, value)| self.label(key) == Some(value))
             && (terms.is_empty() || terms.iter().any(satisfies))
@@ -160,38 +156,37 @@ impl Detector {
             *cpu += f64::from(record.cpu);
             *memory += f64::from(record.memory);
         }
-        let free = |node: &NodeRecord| {
-            let [cpu, memory] = used.get(&Key::of(&node.facts.name)).copied().unwrap_or_default();
+        let free = |node: &Candidate| {
+            let [cpu, memory] = used.get(&Key::of(&*node.name)).copied().unwrap_or_default();
             [
                 ("cpu", (node.allocatable("cpu") - cpu).max(0.0)),
                 ("memory", (node.allocatable("memory") - memory).max(0.0)),
             ]
         };
         // The share of the Pod's request that fits, in whichever resource is scarcest.
-        let room = |node: &NodeRecord| {
+        let room = |node: &Candidate| {
             let shares = free(node)
                 .into_iter()
                 .filter_map(|(resource, free)| Some(free / requests.get(resource).filter(|asked| **asked > 0.0)?));
             shares.fold(f64::MAX, f64::min)
         };
-        let mut groups: BTreeMap<_, Vec<&NodeRecord>> = BTreeMap::new();
-        for node in self.node_table.nodes.values() {
+        let mut groups: BTreeMap<_, Vec<&Candidate>> = BTreeMap::new();
+        for node in self.candidates.nodes.values() {
             let standing =
                 (!node.is_selected_by(pod), node.untolerated_taints(pod), node.unschedulable, node.control_plane);
             groups.entry(standing).or_default().push(node);
         }
         let describe =
-            |((selector_mismatch, untolerated_taints, unschedulable, control_plane), nodes): (_, Vec<&NodeRecord>)| {
-                let by_room = |a: &&&NodeRecord, b: &&&NodeRecord| {
-                    room(a).total_cmp(&room(b)).then_with(|| b.facts.name.cmp(&a.facts.name))
-                };
+            |((selector_mismatch, untolerated_taints, unschedulable, control_plane), nodes): (_, Vec<&Candidate>)| {
+                let by_room =
+                    |a: &&&Candidate, b: &&&Candidate| room(a).total_cmp(&room(b)).then_with(|| b.name.cmp(&a.name));
                 let roomiest = nodes.iter().max_by(by_room)?;
                 let largest = |resource: &str| nodes.iter().map(|node| node.allocatable(resource)).fold(0.0, f64::max);
                 let entry = |resource: &str, amount| (resource.to_owned(), quantity::format(resource, amount));
                 let known_free = free(roomiest).into_iter().filter(|_| self.sees_all_pods);
                 Some(NodeGroup {
                     count: nodes.len() as u32,
-                    example: roomiest.facts.name.clone(),
+                    example: roomiest.name.to_string(),
                     control_plane,
                     unschedulable,
                     untolerated_taints,

@@ -14,7 +14,7 @@ use super::{
     pods::Visit,
 };
 use crate::{
-    api::{Class, EventRecord, Symptom},
+    api::{Class, Dropped, EventRecord, Symptom},
     model::{Change, InvolvedObject, MetaOnly},
 };
 
@@ -71,7 +71,7 @@ impl Detector {
                 refusal.clock.since = refusal.clock.since.min(event.first_seen.unwrap_or(now));
             }
         } else if self.refusals.by_controller.len() >= MAX_REFUSALS {
-            self.signals.push(Signal::Dropped("refusals"));
+            self.signals.push(Signal::Dropped(Dropped::Refusals));
         } else {
             let clock = Clock {
                 since: event.first_seen.filter(|_| !self.pods_listed).unwrap_or(now),

@@ -7,7 +7,8 @@ use jiff::Timestamp;
 use super::Workload;
 use crate::{
     api::{
-        Class, EventRecord, JobFacts, NodeIncident, Outcome, ReportId, Subject, Symptom, Waiting, naming::short_hash,
+        Class, Dropped, EventRecord, JobFacts, NodeIncident, Outcome, ReportId, Subject, Symptom, Waiting,
+        naming::short_hash,
     },
     model::{ContainerInstance, ContainerStatus, Pod, Risk, Terminated},
 };
@@ -30,7 +31,7 @@ pub enum Signal {
         pod: String,
     },
     /// Something was left out to stay within a bound.
-    Dropped(&'static str),
+    Dropped(Dropped),
     /// A node went through something normal, such as a scale-down. The text is a metric label.
     Expected(&'static str),
 }
@@ -248,10 +249,7 @@ fn unstarted_instance(pod: &Pod, container: &str) -> ContainerInstance {
         pod_uid: pod.metadata.uid.clone(),
         node: pod.spec.node_name.clone(),
         container: container.to_owned(),
-        is_only_run: pod.spec.restart_policy == "Never"
-            && pod
-                .container(container)
-                .is_some_and(|(role, status)| role != crate::api::ContainerRole::Sidecar && status.restart_count == 0),
+        is_only_run: pod.container(container).is_some_and(|(role, it)| !pod.restarts(role) && it.restart_count == 0),
         ..ContainerInstance::default()
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Detector, Signal, Workload, key::Key, pods::Life, workload::workload_key};
-use crate::api::{Class, Outcome, ReportSummary};
+use crate::api::{Class, Dropped, Outcome, ReportSummary};
 
 /// A workload has no Pods for a moment while one is replaced.
 const ABSENCE: SignedDuration = SignedDuration::from_secs(10);
@@ -35,7 +35,7 @@ impl History {
             let mut times: Vec<Timestamp> = self.successes.values().copied().collect();
             let median = *times.select_nth_unstable(MAX_SUCCESSES / 2).1;
             self.successes.retain(|_, created| *created > median);
-            signals.push(Signal::Dropped("old_successes"));
+            signals.push(Signal::Dropped(Dropped::OldSuccesses));
         }
         let latest = self.successes.entry(run.series_key()).or_insert(created);
         *latest = created.max(*latest);

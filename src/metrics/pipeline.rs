@@ -1,9 +1,10 @@
 //! The instruments along the way from a watch event to a stored report.
 
 use prometheus::{Histogram, IntCounterVec, IntGauge, IntGaugeVec};
+use strum::VariantNames;
 
 use super::{Registry, preset};
-use crate::api::{Log, MissingLog};
+use crate::api::{Dropped, Log, MissingLog};
 
 const LOG_OUTCOMES: [&str; 8] = [
     "kept",
@@ -14,27 +15,6 @@ const LOG_OUTCOMES: [&str; 8] = [
     "lost_overloaded",
     "not_sampled",
     "never_started",
-];
-
-const DROP_REASONS: [&str; 18] = [
-    "captures_full",
-    "deleted_job_pods",
-    "inspections_full",
-    "late_events",
-    "log_text",
-    "malformed_values",
-    "namespace_gone",
-    "node_clues",
-    "node_victims",
-    "old_events",
-    "old_successes",
-    "older_than_all_under_a_cap",
-    "queue_full",
-    "refusals",
-    "remediation_mirrors",
-    "unwritable",
-    "waiting_pods",
-    "whole_logs",
 ];
 
 #[derive(Clone)]
@@ -55,7 +35,7 @@ impl PipelineMetrics {
     pub fn new(registry: &Registry) -> Self {
         let by = |name, help, label, values: &[&str]| preset(registry.counters(name, help, &[label]), values);
         Self {
-            dropped: by("dropped_total", "Things left out to stay within a bound.", "reason", &DROP_REASONS),
+            dropped: by("dropped_total", "Things left out to stay within a bound.", "reason", Dropped::VARIANTS),
             log_captures: by("log_captures_total", "Failures by what became of their log.", "outcome", &LOG_OUTCOMES),
             capture_duration: registry.histogram(
                 "capture_duration_seconds",
@@ -83,9 +63,8 @@ impl PipelineMetrics {
         }
     }
 
-    pub fn count_drop(&self, reason: &'static str) {
-        debug_assert!(DROP_REASONS.contains(&reason), "{reason} must start at zero, or its first drop has no rate");
-        self.dropped.with_label_values(&[reason]).inc();
+    pub fn count_drop(&self, reason: Dropped) {
+        self.dropped.with_label_values(&[<&str>::from(reason)]).inc();
     }
 
     pub fn count_log(&self, missing: Option<MissingLog>) {

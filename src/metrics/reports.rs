@@ -19,7 +19,7 @@ use prometheus::{
 
 use super::Registry;
 use crate::{
-    api::{Action, Class, Outcome, Phase, RemediationState, ReportSummary, Resolution, Symptom},
+    api::{Action, Class, Outcome, Phase, RemediationState, ReportSummary, Resolution, Symptom, naming::run_name_stem},
     config,
 };
 
@@ -244,16 +244,6 @@ impl Totals {
     fn may_alert(&self) -> bool {
         self.failing || self.last_failed_run > Some(0)
     }
-}
-
-/// The name without the time, hash or random letters that tell one run from the next, if it ends in those.
-fn run_name_stem(name: &str) -> Option<&str> {
-    let (stem, suffix) = name.rsplit_once('-')?;
-    let is_generated = suffix.len() == 5 && suffix.chars().all(|c| "bcdfghjklmnpqrstvwxz2456789".contains(c));
-    let is_stamp = suffix.len() >= 5
-        && suffix.chars().all(|c| c.is_ascii_hexdigit())
-        && suffix.contains(|c: char| c.is_ascii_digit());
-    (is_generated || is_stamp).then(|| run_name_stem(stem).unwrap_or(stem))
 }
 
 /// A run that is being retried may yet succeed, so it needs no one unless it is stuck.

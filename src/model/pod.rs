@@ -76,6 +76,11 @@ impl Pod {
         self.containers().find(|(_, status)| status.name == name)
     }
 
+    /// Whether a container in this role can run more than once.
+    pub fn restarts(&self, role: ContainerRole) -> bool {
+        self.spec.restart_policy != "Never" || role == ContainerRole::Sidecar
+    }
+
     pub fn container_specs(&self) -> impl Iterator<Item = &ContainerSpec> {
         self.spec.init_containers.iter().chain(&self.spec.containers)
     }

@@ -7,7 +7,7 @@ use tokio::{sync::Semaphore, time::sleep};
 
 use super::endpoints::Health;
 use crate::{
-    api::ReportId,
+    api::{Dropped, ReportId},
     capture::capturer::Capturer,
     detect::{Detector, Failure, Signal},
     model::Observation,
@@ -88,7 +88,7 @@ impl Dispatcher {
 
     fn inspect(self: &Arc<Self>, namespace: String, name: String) {
         let Ok(place) = self.inspections.clone().try_acquire_owned() else {
-            return self.reports.metrics.count_drop("inspections_full");
+            return self.reports.metrics.count_drop(Dropped::InspectionsFull);
         };
         let this = self.clone();
         tokio::spawn(async move {

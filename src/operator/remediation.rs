@@ -8,7 +8,7 @@ use prometheus::IntCounterVec;
 use tracing::{info, warn};
 
 use crate::{
-    api::{Action, Mode, RemediationState, ReportId},
+    api::{Action, Dropped, Mode, RemediationState, ReportId},
     detect::Detector,
     metrics::Registry,
     remediate::{Announcement, Host, Remediator},
@@ -78,7 +78,7 @@ async fn announce(change: Announcement, reports: &Reports, steps: &IntCounterVec
     let guard = remediation.guard.as_str();
     for (report, related) in mirrors {
         if !reports.index.mirror(report, Mirror { remediation: remediation.clone(), related }) {
-            reports.metrics.count_drop("remediation_mirrors");
+            reports.metrics.count_drop(Dropped::RemediationMirrors);
         }
     }
     if is_step {

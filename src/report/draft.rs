@@ -83,6 +83,7 @@ impl Draft {
     pub fn forget_forerunners_of(&mut self, latest: &Occurrence) {
         if has_log(latest) {
             self.occurrences.retain(|old| old.signature != latest.signature || old.at >= latest.at);
+            self.occurrences.shrink_to_fit();
         }
     }
 
@@ -132,9 +133,7 @@ impl Draft {
 
     /// Roughly how much memory it takes.
     pub fn weight(&self) -> usize {
-        let logs: usize =
-            self.occurrences.iter().filter_map(|occurrence| occurrence.log.as_ref()).map(|log| log.text.len()).sum();
-        1024 + logs + self.occurrences.len() * 4096 + self.sightings.len() * 192
+        1024 + self.occurrences.iter().map(weight_of).sum::<usize>() + self.sightings.len() * 192
     }
 
     /// `home` is the namespace of the reports on Nodes.
@@ -191,7 +190,12 @@ fn later_job(old: Option<JobFacts>, new: Option<JobFacts>) -> Option<JobFacts> {
     }
 }
 
-fn has_log(occurrence: &Occurrence) -> bool {
+/// Roughly how much memory it takes.
+pub fn weight_of(occurrence: &Occurrence) -> usize {
+    4096 + occurrence.log.as_ref().map_or(0, |log| log.text.len())
+}
+
+pub fn has_log(occurrence: &Occurrence) -> bool {
     occurrence.log.as_ref().is_some_and(|log| log.missing.is_none() || log.finding.is_some())
 }
 
@@ -271,7 +275,13 @@ fn amend(spec: &mut FailureReportSpec, amendment: &Amendment, home: &str, catalo
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::api::{Log, MissingLog, Termination};
+    use crate::{
+        api::{Log, MissingLog, Termination},
+        detect::{
+            Tally,
+            testing::{Scene, at, attempt, ended},
+        },
+    };
 
     fn occurrence(second: i64, signature: &str, log: Option<&str>) -> Occurrence {
         Occurrence {
@@ -324,6 +334,18 @@ mod tests {
         amend(&mut spec, &amendment, "home", &Catalogue::new(&[]).unwrap());
         let amended: Vec<_> = spec.occurrences.into_iter().map(|it| (it.symptom, it.waiting)).collect();
         assert_eq!(amended, [(Symptom::HookFailed, Some(waiting)), (Symptom::default(), None)]);
+    }
+
+    #[test]
+    fn attempts_that_were_deleted_before_start_up_make_the_count_a_lower_bound() {
+        for (witnessed, failed, is_lower_bound) in [(false, 3, true), (false, 1, false), (true, 3, false)] {
+            let last = Scene::new().apply(1, attempt("train-c", "Failed", ended(1, 0, 1))).failures().remove(0);
+            let job = Some(JobFacts { failed, ..JobFacts::default() });
+            let (mut draft, mut spec) = (Draft::default(), FailureReportSpec::default());
+            draft.add_failure(&Failure { tally: Tally { witnessed, ..last.tally }, job, ..last }, None, at(1));
+            draft.merge_into(&mut spec, Knowledge::default(), "home", &Catalogue::new(&[]).unwrap());
+            assert_eq!((spec.count, spec.count_is_lower_bound), (1, is_lower_bound), "{witnessed} {failed}");
+        }
     }
 
     #[test]

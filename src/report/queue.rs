@@ -1,6 +1,7 @@
 //! The drafts that wait to be written. A standby fills it just as the leader does, and so holds the evidence when it
 //! takes over.
 
+mod packed;
 #[cfg(test)]
 mod tests;
 
@@ -14,13 +15,14 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use tokio::{sync::Notify, time::sleep};
 
+use self::packed::Packed;
 use super::{
-    draft::Draft,
+    draft::{Draft, has_log},
     index::{Entries, Entry},
     pace::{Novelty, Pace},
 };
 use crate::{
-    api::{Log, MissingLog, ReportId, naming::short_hash},
+    api::{Dropped, Log, MissingLog, ReportId, naming::short_hash},
     capture::{archive::WholeLog, capturer::Evidence, tail},
     cluster::backoff::Backoff,
     config::Config,
@@ -57,6 +59,8 @@ pub struct Batch {
 
 struct Pending {
     draft: Draft,
+    /// The draft's latest occurrence, if it is like a stored one and so may be held back.
+    repeat: Option<Packed>,
     whole_logs: Vec<(String, WholeLog)>,
     /// Absent while the draft is empty.
     novelty: Option<Novelty>,
@@ -73,6 +77,7 @@ impl Pending {
     fn new(now: Instant) -> Self {
         Self {
             draft: Draft::default(),
+            repeat: None,
             whole_logs: Vec::new(),
             novelty: None,
             witnessed_at: None,
@@ -89,18 +94,26 @@ impl Pending {
         self.changed_at = now;
     }
 
+    fn unpack(&mut self) {
+        if let Some(occurrence) = self.repeat.take().and_then(Packed::unpack) {
+            self.draft.add_occurrence(occurrence);
+        }
+    }
+
     fn is_idle(&self) -> bool {
         self.novelty.is_none() && self.captures == 0 && !self.is_writing && self.retry.is_none()
     }
 
     fn weight(&self) -> usize {
-        self.draft.weight() + self.retry.as_ref().map_or(0, |(batch, _)| batch.draft.weight())
+        let retried = self.retry.as_ref().map_or(0, |(batch, _)| batch.draft.weight());
+        self.draft.weight() + self.repeat.as_ref().map_or(0, |repeat| repeat.weight) + retried
     }
 
     fn is_due(&self, stored: Option<&Entry>, pace: Option<&Pace>, state: Hurry, now: Instant) -> bool {
         let Some(novelty) = self.novelty else { return false };
         // Evidence and count go in one write. At start-up, a Job's Pods are listed after the Job.
-        if self.draft.occurrences.is_empty() && (self.captures > 0 || state == Hurry::Starting) {
+        let has_evidence = !self.draft.occurrences.is_empty() || self.repeat.is_some();
+        if !has_evidence && (self.captures > 0 || state == Hurry::Starting) {
             return false;
         }
         let Some((stored, pace)) = stored.zip(pace).filter(|_| state != Hurry::Flush) else { return true };
@@ -156,7 +169,7 @@ impl Queue {
         } else if state.pending.len() < MAX_DRAFTS {
             change(state.pending.entry(id.clone()).or_insert_with(|| Pending::new(now)), now);
         } else {
-            self.metrics.count_drop("queue_full");
+            self.metrics.count_drop(Dropped::QueueFull);
             return false;
         }
         true
@@ -178,7 +191,7 @@ impl Queue {
     pub fn add_evidence(&self, id: &ReportId, Evidence { mut occurrence, whole_log }: Evidence) {
         let bytes = self.state.lock().bytes;
         if let Some(log) = occurrence.log.as_mut().filter(|log| bytes > CROWDED_BYTES && !log.text.is_empty()) {
-            self.metrics.count_drop("log_text");
+            self.metrics.count_drop(Dropped::LogText);
             if bytes > FULL_BYTES {
                 *log = Log::missing(MissingLog::Overloaded, "too many reports were waiting to be written");
             } else {
@@ -192,17 +205,22 @@ impl Queue {
             state.backlog += 1;
             state.paces.get(id).is_some_and(|pace| pace.signatures.contains(&occurrence.signature))
         };
+        let packed = (is_like_a_stored_one && has_log(&occurrence)).then(|| Packed::of(&occurrence)).flatten();
         self.change(id, |pending, now| {
+            pending.unpack();
             if is_like_a_stored_one {
                 pending.draft.forget_forerunners_of(&occurrence);
             }
             pending.captures = pending.captures.saturating_sub(1);
             if whole_log.is_some() && pending.whole_logs.len() >= MAX_WHOLE_LOGS {
                 pending.whole_logs.remove(1);
-                self.metrics.count_drop("whole_logs");
+                self.metrics.count_drop(Dropped::WholeLogs);
             }
             pending.whole_logs.extend(whole_log.map(|log| (occurrence.id.clone(), log)));
-            pending.draft.add_occurrence(occurrence);
+            match packed {
+                Some(packed) => pending.repeat = Some(packed),
+                None => pending.draft.add_occurrence(occurrence),
+            }
             pending.touch(Novelty::Repeat, now);
         });
         self.ready.notify_one();
@@ -296,6 +314,7 @@ impl Queue {
             let batch = pending.retry.take().map(|(batch, _)| batch).unwrap_or_else(|| {
                 *batches += 1;
                 pending.novelty = None;
+                pending.unpack();
                 Box::new(Batch {
                     draft: std::mem::take(&mut pending.draft),
                     token: short_hash(&[&Timestamp::now().to_string(), &batches.to_string()]),

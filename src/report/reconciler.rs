@@ -21,7 +21,7 @@ use super::{
     store::Error,
 };
 use crate::{
-    api::{FailureReport, FailureReportStatus, Phase, ReportId, ReportSummary},
+    api::{Dropped, FailureReport, FailureReportStatus, Phase, ReportId, ReportSummary},
     detect::Standing,
 };
 
@@ -67,6 +67,23 @@ pub async fn run(reports: Arc<Reports>) {
     }
 }
 
+/// The start of `work` that one pass does, in reverse.
+fn for_one_pass<'a>(
+    work: impl Iterator<Item = (&'a ReportId, Work)>,
+    busy: &HashSet<ReportId>,
+    is_request: impl Fn(&ReportId) -> bool,
+) -> Vec<(ReportId, Work)> {
+    let mut requests = busy.iter().filter(|id| is_request(id)).count();
+    let admitted = work.filter(|(id, work)| {
+        let is_slow = matches!(work, Work::Refresh) && is_request(id);
+        requests += usize::from(is_slow);
+        !is_slow || requests <= REQUESTS_AT_ONCE
+    });
+    let mut pass: Vec<_> = admitted.take(PER_PASS).map(|(id, work)| (id.clone(), work)).collect();
+    pass.reverse();
+    pass
+}
+
 impl Reports {
     /// The most pressing work, the most pressing last.
     fn plan(&self, busy: &HashSet<ReportId>) -> Vec<(ReportId, Work)> {
@@ -108,19 +125,8 @@ impl Reports {
         let mut work: Vec<_> = refreshes.chain(deletions).collect();
         depth.set(work.len() as i64);
         work.sort_by_key(|((rank, age_from), ..)| (*rank, std::cmp::Reverse(*age_from)));
-        let is_request = |id: &ReportId| {
-            entries
-                .reports
-                .get(id)
-                .is_some_and(|entry| entry.summary.class.is_none() && entry.summary.last_seen.is_none())
-        };
-        let mut requests = busy.iter().filter(|id| is_request(id)).count();
-        work.retain(|(_, id, work)| {
-            let is_slow = matches!(work, Work::Refresh) && is_request(id);
-            requests += usize::from(is_slow);
-            !is_slow || requests <= REQUESTS_AT_ONCE
-        });
-        work.into_iter().take(PER_PASS).rev().map(|(_, id, work)| (id.clone(), work)).collect()
+        let is_request = |id: &ReportId| entries.reports.get(id).is_some_and(|entry| entry.summary.is_unanswered());
+        for_one_pass(work.into_iter().map(|(_, id, work)| (id, work)), busy, is_request)
     }
 
     /// A repeat may be held back for minutes, and its report must not seem quiet meanwhile.
@@ -168,9 +174,9 @@ impl Reports {
         };
         if stored.is_repaired {
             warn!(report = %id, "ignoring malformed values in a report, which may have been edited by hand");
-            self.metrics.count_drop("malformed_values");
+            self.metrics.count_drop(Dropped::MalformedValues);
         }
-        if request::is_unanswered(&stored.report.spec) {
+        if ReportSummary::from(&stored.report).is_unanswered() {
             Box::pin(self.answer(id, &mut stored.report)).await?;
             stored = self.store.put(id, &stored.report).await?;
             self.metrics.writes.with_label_values(&["update"]).inc();
@@ -261,4 +267,21 @@ fn reflect(status: &mut FailureReportStatus, mirror: &Mirror) {
     status.remediation = Some(remediation);
     status.related.retain(|related| !mirror.related.contains(related));
     status.related.splice(..0, mirror.related.iter().cloned());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_of_requested_reports_leaves_room_for_other_work() {
+        let id = |name: &str| ReportId { namespace: "shop".into(), name: name.into() };
+        let requests: Vec<_> = (0..PER_PASS * 2).map(|number| id(&format!("request-{number}"))).collect();
+        let (crash, expired) = (id("crash"), id("request-expired"));
+        let work = requests.iter().chain([&crash]).map(|id| (id, Work::Refresh));
+        let work = work.chain([(&expired, Work::Delete { version: String::new(), reason: "expired" })]);
+        let pass = for_one_pass(work, &[id("request-under-way")].into(), |id| id.name.starts_with("request"));
+        let names: Vec<_> = pass.iter().rev().map(|(id, _)| id.name.as_str()).collect();
+        assert_eq!(names, ["request-0", "crash", "request-expired"]);
+    }
 }

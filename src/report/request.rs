@@ -18,10 +18,6 @@ use crate::{
 const MAX_PODS: usize = 20;
 const READS_AT_ONCE: usize = 8;
 
-pub fn is_unanswered(spec: &FailureReportSpec) -> bool {
-    spec.class.is_none() && spec.last_seen.is_none()
-}
-
 /// Such a report is a snapshot: it stays as it was found. Gives its resolution, and explains one that is empty.
 pub fn conclude(report: &mut FailureReport) -> Option<Resolution> {
     let spec = &report.spec;

@@ -16,7 +16,7 @@ use super::{
     status,
     store::{Error, Stored},
 };
-use crate::api::{FailureReport, Log, ReportId};
+use crate::api::{Dropped, FailureReport, Log, ReportId};
 
 const WRITES_AT_ONCE: usize = 16;
 /// While writes are failing, only this many are tried at once, however many wait.
@@ -70,7 +70,11 @@ impl Reports {
             }
             Err(error) if error.is_namespace_gone() || age > Some(self.config.reports.retention.signed()) => {
                 info!(report = %id, "giving up on a report: {error}");
-                self.metrics.count_drop(if error.is_namespace_gone() { "namespace_gone" } else { "unwritable" });
+                self.metrics.count_drop(if error.is_namespace_gone() {
+                    Dropped::NamespaceGone
+                } else {
+                    Dropped::Unwritable
+                });
                 self.queue.finish(&id, None, Instant::now());
             }
             Err(error) => {
@@ -146,7 +150,7 @@ impl Reports {
     fn blank(&self, id: &ReportId, batch: &Batch) -> Option<FailureReport> {
         let identity = batch.draft.identity.as_ref().filter(|_| !batch.draft.is_superseded())?;
         if caps::is_crowded_out(&self.index.lock(), id, identity, batch.draft.last_seen, &self.config.reports) {
-            self.metrics.count_drop("older_than_all_under_a_cap");
+            self.metrics.count_drop(Dropped::OlderThanAllUnderACap);
             return None;
         }
         Some(FailureReport::empty(id))
@@ -158,9 +162,7 @@ impl Reports {
         for (occurrence_id, whole_log) in whole_logs {
             let kept = batch.draft.occurrences.iter_mut().find(|occurrence| occurrence.id == occurrence_id);
             match kept.and_then(|occurrence| occurrence.log.as_mut()) {
-                // A link would lead nowhere.
-                Some(log) if log.missing.is_some() && !whole_log.is_read() => {}
-                Some(log) => log.archive = Some(archive.keep(whole_log, log, &id.namespace, &id.name, &occurrence_id)),
+                Some(log) => log.archive = archive.keep(whole_log, log, &id.namespace, &id.name, &occurrence_id),
                 None => drop(archive.keep(whole_log, &Log::default(), &id.namespace, &id.name, &occurrence_id)),
             }
         }

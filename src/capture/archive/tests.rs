@@ -30,7 +30,7 @@ async fn keeps_the_whole_masked_log_with_the_report_beside_it() {
     let (folder, text) = (TempDir::new().unwrap(), numbered(20_000));
     let server = Server::new(move |_| Reply::lines(11, &format!("password=abc\n{}", numbered(20_000))));
     let archive = archive(&server, folder.path(), config::Archive::default());
-    let link = archive.keep(archive.read(&instance()), &Log::default(), "shop", "web-1", "../a b");
+    let link = archive.keep(archive.read(&instance()), &Log::default(), "shop", "web-1", "../a b").unwrap();
     let mut report = FailureReport::new("web-1", Default::default());
     report.metadata.namespace = Some("shop".into());
     archive.keep_report(&report);
@@ -46,9 +46,23 @@ async fn the_tail_stands_in_for_a_log_that_is_gone() {
     let (folder, server) = (TempDir::new().unwrap(), Server::new(|_| Reply::Status(404, "gone")));
     let archive = archive(&server, folder.path(), config::Archive::default());
     let tail = Log { text: "last\n".into(), truncated: true, ..Log::default() };
-    let link = archive.keep(archive.read(&instance()), &tail, "shop", "web-1", "a");
+    let link = archive.keep(archive.read(&instance()), &tail, "shop", "web-1", "a").unwrap();
     archive.drained().await;
     assert_eq!(read_back(&link).await, format!("{START_CUT}last\n"));
+}
+
+#[tokio::test]
+async fn a_log_whose_tail_was_lost_is_linked_only_once_the_whole_has_been_read() {
+    let (folder, server) = (TempDir::new().unwrap(), Server::new(|_| Reply::lines(11, "last words")));
+    let archive = archive(&server, folder.path(), config::Archive::default());
+    let lost = Log::missing(crate::api::MissingLog::Overloaded, "");
+    assert_eq!(archive.keep(archive.read(&instance()), &lost, "shop", "web-1", "a"), None);
+
+    let mut whole = archive.read(&instance());
+    whole.packed.wait_for(Option::is_some).await.unwrap();
+    let link = archive.keep(whole, &lost, "shop", "web-1", "b").unwrap();
+    archive.drained().await;
+    assert_eq!(read_back(&link).await, "last words\n");
 }
 
 #[tokio::test]
@@ -62,7 +76,7 @@ async fn a_full_spool_cuts_starts_and_keeps_every_end_through_an_outage() {
     for id in ["a", "b", "c", "d"] {
         let mut whole = archive.read(&instance());
         whole.packed.changed().await.unwrap();
-        links.push(archive.keep(whole, &Log::default(), "shop", "web-1", id));
+        links.push(archive.keep(whole, &Log::default(), "shop", "web-1", id).unwrap());
     }
     server.until(|| server.metric("archive_overflows_total{loss=\"block\"}") > 0).await;
     server.until(|| server.metric("archive_uploads_total{outcome=\"failed\"}") > 0).await;

@@ -57,7 +57,7 @@ impl Standing {
         let started_at = state.running.as_ref().and_then(|running| running.started_at);
         let started_at = started_at.or(state.terminated.as_ref().and_then(|ended| ended.started_at));
         let is_last = last.is_some_and(|last| last.container_id == instance.container_id);
-        let restarts = pod.spec.restart_policy != "Never" || role == crate::api::ContainerRole::Sidecar;
+        let restarts = pod.restarts(role);
         match () {
             () if is_last && started_at.is_none() => Self::Waiting,
             () if status.container_id == instance.container_id || (!restarts && status.restart_count == 0) => {

@@ -27,7 +27,7 @@ pub(super) const MESSAGE_BYTES: usize = 400;
 pub(super) struct NodeRecord {
     pub presence: Presence,
     pub profile: Arc<NodeProfile>,
-    facts: NodeFacts,
+    pub facts: NodeFacts,
     pub boot_id: String,
     pub ready: Condition,
     created: Option<Timestamp>,

@@ -11,8 +11,11 @@ use super::{
 use crate::{
     api::{AffectedPod, Class, ContainerRole, NodeComparison, ReportId},
     config::Config,
-    detect::exits::LOOK_BACK,
-    detect::{Amendment, Signal, exits::run_time, key::Key},
+    detect::{
+        Amendment, Signal,
+        exits::{LOOK_BACK, run_time},
+        key::Key,
+    },
     model::{Pod, Terminated},
 };
 

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{faults::Fault, record::MESSAGE_BYTES};
 use crate::{
-    api::{AffectedPod, keys},
+    api::{AffectedPod, keys, naming::run_name_stem},
     config::Config,
     detect::key::{Key, Presence},
     model::{Event, Pod},
@@ -153,6 +153,11 @@ impl Sufferers {
         self.stopping.retain(|_, at| now.duration_since(*at) < HEAD_START);
     }
 
+    /// A kubelet that is back can update its Pods before its Node, and then nothing more is heard of them.
+    pub fn forget_stranded(&mut self, node: Key, is_needed: impl Fn(&Key) -> bool) {
+        self.pods.retain(|key, pod| pod.node != node || pod.ailment != Ailment::Stranded || is_needed(key));
+    }
+
     pub fn doubt(&mut self, scope: Option<&str>) {
         Presence::doubt(self.pods.values_mut().map(|sufferer| &mut sufferer.presence), scope);
     }
@@ -221,13 +226,13 @@ impl Identity {
             None => ("Pod", meta.name.clone()),
         };
         let run_label = || config.reports.owner_labels.iter().find_map(|keys| meta.label(keys.first()?));
-        let suffix = name.rsplit('-').next().unwrap_or_default();
-        let is_generated = suffix.len() == 5 && suffix.chars().all(|c| "bcdfghjklmnpqrstvwxz".contains(c));
-        let is_numbered = is_generated || suffix.contains(|c: char| c.is_ascii_digit());
+        // Shards such as `etl-1` and `etl-2` are not runs of one thing, and yet share their mistakes.
+        let numbered = name.rsplit_once('-').filter(|(_, suffix)| suffix.contains(|c: char| c.is_ascii_digit()));
+        let series = run_name_stem(&name).or(numbered.map(|(stem, _)| stem));
         let family = match kind {
             _ if let Some(label) = run_label() => label.to_owned(),
             "Pod" if !meta.generate_name.is_empty() => meta.generate_name.clone(),
-            "Job" | "Workflow" | "ReplicaSet" | "Pod" if is_numbered => stem(&name),
+            "Job" | "Workflow" | "ReplicaSet" | "Pod" if let Some(series) = series => series.to_owned(),
             _ => name.clone(),
         };
         Self {

@@ -13,7 +13,7 @@ use super::{
     sufferers::Ailment,
 };
 use crate::{
-    api::{Class, ReportId, Symptom},
+    api::{Class, Dropped, ReportId, Symptom},
     detect::{Amendment, Failure, Signal, key::Key},
     model::Pod,
 };
@@ -210,7 +210,7 @@ impl NodeWatch {
                     failure.pod.iter_mut().for_each(|pod| pod.object = None);
                     self.victims.withheld.insert(trace.pod, (failure, now));
                 } else if !failure.is_repeat {
-                    self.outbox.push(Signal::Dropped("node_victims"));
+                    self.outbox.push(Signal::Dropped(Dropped::NodeVictims));
                 }
                 return;
             }

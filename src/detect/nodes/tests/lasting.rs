@@ -233,3 +233,12 @@ fn healthy_pods_take_no_memory() {
     let watch = &cluster.detector.nodes;
     assert!(watch.sufferers.iter().next().is_none() && watch.nodes.values().all(|node| node.ends.is_empty()));
 }
+
+#[test]
+fn pods_that_come_back_before_their_node_does_take_no_memory_afterwards() {
+    let mut cluster = Cluster::of(3);
+    cluster.apply(["n2", "n3"].map(|name| ready(node(name), "Unknown", 0, "")));
+    cluster.apply([running("web", "n2", LONG_AGO), running("db", "n3", LONG_AGO)]).until(10);
+    cluster.apply([ready(node("n2"), "True", 10, "")]);
+    assert_eq!(cluster.detector.nodes.sufferers.iter().count(), 1, "only the Pod on the node that is still down");
+}

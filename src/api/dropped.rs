@@ -1,0 +1,24 @@
+//! What can be left out to stay within a bound. In snake case, these are the `reason` of `coroner_dropped_total`.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Dropped {
+    CapturesFull,
+    DeletedJobPods,
+    InspectionsFull,
+    LateEvents,
+    LogText,
+    MalformedValues,
+    NamespaceGone,
+    NodeClues,
+    NodeVictims,
+    OldEvents,
+    OldSuccesses,
+    OlderThanAllUnderACap,
+    QueueFull,
+    Refusals,
+    RemediationMirrors,
+    Unwritable,
+    WaitingPods,
+    WholeLogs,
+}
