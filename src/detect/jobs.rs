@@ -59,10 +59,7 @@ impl Detector {
                 Presence::doubt(self.jobs.values_mut().map(|record| &mut record.presence), scope.as_deref());
             }
             Change::Listed(scope) => {
-                let all = self.jobs.iter().map(|(key, record)| (key, &record.presence));
-                for key in Presence::vanished(all, scope.as_deref()) {
-                    self.jobs.remove(&key);
-                }
+                Presence::remove_vanished(&mut self.jobs, scope.as_deref(), |record| &record.presence)
             }
             Change::Applied(job) => self.apply_job(&job, job.metadata.deletion_timestamp.is_some(), now),
             Change::Deleted(job) => self.apply_job(&job, true, now),

@@ -1,6 +1,7 @@
 //! Compact identities, which keep the tables small.
 
 use std::{
+    collections::HashMap,
     hash::{BuildHasher, Hash, RandomState},
     sync::LazyLock,
 };
@@ -38,6 +39,12 @@ impl Presence {
     pub fn vanished<'a>(all: impl Iterator<Item = (&'a Key, &'a Self)>, scope: Option<&str>) -> Vec<Key> {
         let scope = scope.map(Key::of);
         all.filter(|(_, presence)| !presence.shown && presence.is_within(scope)).map(|(key, _)| *key).collect()
+    }
+
+    pub fn remove_vanished<T>(table: &mut HashMap<Key, T>, scope: Option<&str>, presence: impl Fn(&T) -> &Self) {
+        for key in Self::vanished(table.iter().map(|(key, record)| (key, presence(record))), scope) {
+            table.remove(&key);
+        }
     }
 
     fn is_within(&self, scope: Option<Key>) -> bool {

@@ -118,11 +118,7 @@ impl NodeWatch {
     fn observe_node(&mut self, change: &Change<Node>, now: Timestamp) {
         match change {
             Change::Listing(_) => Presence::doubt(self.nodes.values_mut().map(|node| &mut node.presence), None),
-            Change::Listed(_) => {
-                for key in Presence::vanished(self.nodes.iter().map(|(key, node)| (key, &node.presence)), None) {
-                    self.nodes.remove(&key);
-                }
-            }
+            Change::Listed(_) => Presence::remove_vanished(&mut self.nodes, None, |node| &node.presence),
             Change::Applied(node) => {
                 let key = Key::of(&node.metadata.name);
                 let previous = self.nodes.remove(&key).filter(|old| old.profile.uid == node.metadata.uid);

@@ -41,11 +41,7 @@ impl Candidates {
     pub fn observe(&mut self, change: Change<Node>) {
         match change {
             Change::Listing(_) => Presence::doubt(self.nodes.values_mut().map(|node| &mut node.presence), None),
-            Change::Listed(_) => {
-                for key in Presence::vanished(self.nodes.iter().map(|(key, node)| (key, &node.presence)), None) {
-                    self.nodes.remove(&key);
-                }
-            }
+            Change::Listed(_) => Presence::remove_vanished(&mut self.nodes, None, |node| &node.presence),
             Change::Applied(node) => {
                 let record = Candidate {
                     presence: Presence::new(""),

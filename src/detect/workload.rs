@@ -93,10 +93,7 @@ impl Workloads {
             }
             Change::Listed(scope) => {
                 self.replica_sets_listed = true;
-                let all = self.replica_sets.iter().map(|(key, (_, presence))| (key, presence));
-                for key in Presence::vanished(all, scope.as_deref()) {
-                    self.replica_sets.remove(&key);
-                }
+                Presence::remove_vanished(&mut self.replica_sets, scope.as_deref(), |(_, presence)| presence);
             }
             Change::Applied(MetaOnly { metadata }) => {
                 let parent = match metadata.controller() {

@@ -163,9 +163,7 @@ impl Sufferers {
     }
 
     pub fn forget_vanished(&mut self, scope: Option<&str>) {
-        for key in Presence::vanished(self.pods.iter().map(|(key, sufferer)| (key, &sufferer.presence)), scope) {
-            self.pods.remove(&key);
-        }
+        Presence::remove_vanished(&mut self.pods, scope, |sufferer| &sufferer.presence);
     }
 }
 
