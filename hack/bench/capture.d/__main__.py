@@ -26,11 +26,17 @@ PHASES = ["races", "quiet", "burst", "crowd"]
 class Trial:
     way: Way
     name: str
-    is_running: bool = False
-    # When the benchmark's own watches first showed the container's end, and a report with its last line.
+    # When the benchmark's own watches first showed the container running, its end, and a report with its last line.
+    running_at: float | None = None
     ended_at: float | None = None
     stored_at: float | None = None
     missing: str = "no report"
+    detail: str = ""
+
+    def seen_running(self) -> str:
+        if self.running_at is None or self.ended_at is None:
+            return "never seen running"
+        return f"seen running for {(self.ended_at - self.running_at) * 1000:.0f} ms"
 
 
 class Bench:
@@ -46,7 +52,8 @@ class Bench:
         if trial is None or trial.ended_at is not None:
             return
         status: Json = next(iter(pod["status"].get("containerStatuses", [])), {"state": {}, "lastState": {}})
-        trial.is_running |= "running" in status["state"]
+        if "running" in status["state"] and trial.running_at is None:
+            trial.running_at = arrived
         if kind == "DELETED" or "terminated" in status["state"] or "terminated" in status["lastState"]:
             trial.ended_at = arrived
             if trial.way.deletion:
@@ -58,7 +65,7 @@ class Bench:
         if trial is None or trial.stored_at is not None:
             return
         for log in (occurrence.get("log", {}) for occurrence in report["spec"].get("occurrences", [])):
-            trial.missing = log.get("missing", "no last line")
+            trial.missing, trial.detail = log.get("missing", "no last line"), log.get("detail", "")
             if trial.name in last_words(log.get("text", "")):
                 trial.stored_at = arrived
 
@@ -104,7 +111,7 @@ class Bench:
         """Starts containers that wait, and when all run lets them fail, `interval` seconds apart."""
         self.namespace(way.key)
         trials = [self.start(way, index) for index in range(count)]
-        require(f"{way.key} runs", lambda: all(trial.is_running for trial in trials))
+        require(f"{way.key} runs", lambda: all(trial.running_at is not None for trial in trials))
         time.sleep(3)  # for the kubelets to finish with the start-ups
         for trial in trials:
             (self.gates / trial.name).write_text("\n")
@@ -160,6 +167,10 @@ def measure(bench: Bench, coroner: SampledCoroner, cleanup: contextlib.ExitStack
     for way in [*RACES, QUIET, BURST, CROWD]:
         if trials := [trial for trial in bench.trials.values() if trial.way is way]:
             print(row(trials, stern))
+    for trial in bench.trials.values():
+        losers = ["Coroner"] * (trial.stored_at is None) + ["stern"] * (trial.name not in stern.kept)
+        if losers:
+            print(f"{trial.name}, {trial.seen_running()}, was lost by {' and '.join(losers)}. {trial.detail}")
     print("\n| phase | seconds | most streams, Coroner | stern | KiB read, Coroner | stern |")
     print("| --- " * 6 + "|", *costs, sep="\n")
     print(f"\nLog streams at the API server with only the healthy containers: Coroner {healthy_before}", end="")
