@@ -16,10 +16,10 @@ from pathlib import Path
 from api import Api, Json, require, total, wait
 from processes import install_crd
 from tools import SampledCoroner, Stern
-from workloads import BURST, CROWD, QUIET, RACES, Way, healthy_pod, last_words
+from workloads import BURST, CROWD, QUIET, RACES, UNSEEN, Way, healthy_pod, last_words
 
 HEALTHY_PODS = CONTAINERS_PER_POD = 10
-PHASES = ["races", "quiet", "burst", "crowd"]
+PHASES = ["races", "quiet", "burst", "crowd", "unseen"]
 
 
 @dataclass
@@ -93,7 +93,7 @@ class Bench:
 
         require("the healthy containers run", lambda: running() == HEALTHY_PODS * CONTAINERS_PER_POD)
 
-    def races(self, repetitions: int) -> None:
+    def races(self, ways: list[Way], repetitions: int) -> None:
         def run(way: Way, index: int) -> None:
             trial = self.start(way, index)
             require(f"{trial.name} ends", lambda: trial.ended_at is not None)
@@ -104,8 +104,8 @@ class Bench:
             with ThreadPoolExecutor(way.at_once) as pool:
                 list(pool.map(run, [way] * repetitions, range(repetitions)))
 
-        with ThreadPoolExecutor(len(RACES)) as pool:
-            list(pool.map(repeat, RACES))
+        with ThreadPoolExecutor(len(ways)) as pool:
+            list(pool.map(repeat, ways))
 
     def gated(self, way: Way, count: int, interval: float) -> None:
         """Starts containers that wait, and when all run lets them fail, `interval` seconds apart."""
@@ -143,10 +143,11 @@ def measure(bench: Bench, coroner: SampledCoroner, cleanup: contextlib.ExitStack
 
     scale = options.repetitions / 30
     phases = {
-        "races": lambda: bench.races(options.repetitions),
+        "races": lambda: bench.races(RACES, options.repetitions),
         "quiet": lambda: bench.gated(QUIET, math.ceil(100 * scale), 0.7),
         "burst": lambda: bench.gated(BURST, math.ceil(50 * scale), 0),
         "crowd": lambda: bench.gated(CROWD, math.ceil(110 * scale), 0),
+        "unseen": lambda: bench.races(UNSEEN, math.ceil(100 * scale)),
     }
     costs = []
     for phase in options.only:
@@ -164,7 +165,7 @@ def measure(bench: Bench, coroner: SampledCoroner, cleanup: contextlib.ExitStack
 
     print("\n| how the log is lost | runs | Coroner kept | stern kept | stored, p50 ms | p99 ms |")
     print("| --- " * 6 + "|")
-    for way in [*RACES, QUIET, BURST, CROWD]:
+    for way in [*RACES, QUIET, BURST, CROWD, *UNSEEN]:
         if trials := [trial for trial in bench.trials.values() if trial.way is way]:
             print(row(trials, stern))
     for trial in bench.trials.values():

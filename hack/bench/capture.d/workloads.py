@@ -30,6 +30,7 @@ class Way:
     # The options with which the benchmark deletes the Pod on the first event that shows its failure.
     deletion: Json | None = None
     volume: Json = field(default_factory=dict)
+    message_policy: str = "File"
     at_once: int = 2
 
     def manifest(self, name: str, gates: Path) -> tuple[str, Json]:
@@ -37,6 +38,7 @@ class Way:
             "name": "main",
             "image": "busybox:lab",
             "command": ["sh", "-c", f"{PREAMBLE}; {self.script}"],
+            "terminationMessagePolicy": self.message_policy,
             "env": [{"name": "NAME", "value": name}],
             "volumeMounts": [{"name": "volume", "mountPath": "/scratch" if self.volume else "/gates"}],
         }
@@ -73,6 +75,18 @@ RACES = [
         "Always",
         volume={"emptyDir": {"sizeLimit": "1Mi"}},
         at_once=15,
+    ),
+]
+# Too brief to be seen running, so that no tool can follow them and each read races the deletion.
+UNSEEN = [
+    Way("unseen", "bare Pod, instant exit, deleted with grace period 0", FAIL, deletion=FORCE, at_once=4),
+    Way(
+        "fallback",
+        "the same, with `FallbackToLogsOnError`",
+        FAIL,
+        deletion=FORCE,
+        message_policy="FallbackToLogsOnError",
+        at_once=4,
     ),
 ]
 QUIET = Way("quiet", "Jobs that fail one at a time", f"{AWAIT_GATE}; {FAIL}", job=NO_RETRY)
