@@ -7,4 +7,5 @@ pub mod list;
 pub mod logs;
 pub mod paging;
 pub mod server;
+mod trim;
 pub mod watch;

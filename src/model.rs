@@ -17,14 +17,15 @@ pub use node::*;
 pub use observation::*;
 pub use pod::*;
 use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
 
 /// A slim view that is decoded from an object's JSON.
 pub trait Slim: Sized {
     /// Whether the API server need send only the metadata.
     const METADATA_ONLY: bool = false;
+    /// Whether the JSON must come with its `managedFields`.
+    const NEEDS_MANAGED_FIELDS: bool = false;
 
-    fn decode(json: Box<RawValue>) -> serde_json::Result<Self>;
+    fn decode(json: &str) -> serde_json::Result<Self>;
     fn metadata(&self) -> &Meta;
 }
 

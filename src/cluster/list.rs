@@ -13,6 +13,7 @@ use serde_json::value::RawValue;
 use super::{
     paging::{Page, Pages},
     server::{Error, call, call_optional},
+    trim::without_managed_fields,
 };
 use crate::model::Slim;
 
@@ -52,8 +53,12 @@ impl<'de, T: Slim> Deserialize<'de> for Decoded<T> {
             metadata: Identity,
         }
 
-        let json = Box::<RawValue>::deserialize(deserializer)?;
-        if let Ok(object) = T::decode(json.clone()) {
+        let json: Cow<'de, str> = if T::NEEDS_MANAGED_FIELDS {
+            <&RawValue>::deserialize(deserializer)?.get().into()
+        } else {
+            without_managed_fields(deserializer)?.into()
+        };
+        if let Ok(object) = T::decode(&json) {
             // The watcher needs only the version, to resume from.
             let metadata = ObjectMeta {
                 resource_version: Some(object.metadata().resource_version.clone()),
@@ -62,7 +67,7 @@ impl<'de, T: Slim> Deserialize<'de> for Decoded<T> {
             return Ok(Self { metadata, object: Some(Arc::new(object)) });
         }
         let Identity { name, namespace, resource_version } =
-            serde_json::from_str::<WithIdentity>(json.get()).unwrap_or_default().metadata;
+            serde_json::from_str::<WithIdentity>(&json).unwrap_or_default().metadata;
         Ok(Self { metadata: ObjectMeta { name, namespace, resource_version, ..ObjectMeta::default() }, object: None })
     }
 }

@@ -96,7 +96,7 @@ pub fn event(kind: &str, name: &str, reason: &str, message: &str, second: i64) -
 
 fn observation(object: &Value, is_deleted: bool) -> Observation {
     fn change<T: Slim>(object: &Value, is_deleted: bool) -> Change<T> {
-        let decoded = T::decode(serde_json::value::to_raw_value(object).unwrap()).unwrap();
+        let decoded = T::decode(&object.to_string()).unwrap();
         if is_deleted { Change::Deleted(decoded) } else { Change::Applied(decoded) }
     }
     match object["kind"].as_str().unwrap() {

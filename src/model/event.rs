@@ -2,7 +2,6 @@
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::{Meta, Slim};
 use crate::api::{EventRecord, keys};
@@ -50,8 +49,8 @@ struct Series {
 }
 
 impl Slim for Event {
-    fn decode(json: Box<RawValue>) -> serde_json::Result<Self> {
-        serde_json::from_str(json.get())
+    fn decode(json: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(json)
     }
 
     fn metadata(&self) -> &Meta {

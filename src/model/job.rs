@@ -2,7 +2,6 @@
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::{Condition, Meta, Slim, nullable};
 
@@ -15,8 +14,8 @@ pub struct Job {
 }
 
 impl Slim for Job {
-    fn decode(json: Box<RawValue>) -> serde_json::Result<Self> {
-        serde_json::from_str(json.get())
+    fn decode(json: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(json)
     }
 
     fn metadata(&self) -> &Meta {

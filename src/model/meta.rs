@@ -98,8 +98,8 @@ pub struct MetaOnly {
 impl super::Slim for MetaOnly {
     const METADATA_ONLY: bool = true;
 
-    fn decode(json: Box<serde_json::value::RawValue>) -> serde_json::Result<Self> {
-        serde_json::from_str(json.get())
+    fn decode(json: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(json)
     }
 
     fn metadata(&self) -> &Meta {

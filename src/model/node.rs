@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::{Condition, Meta, Quantity, Slim, nullable};
 use crate::api::NodeFacts;
@@ -17,8 +16,8 @@ pub struct Node {
 }
 
 impl Slim for Node {
-    fn decode(json: Box<RawValue>) -> serde_json::Result<Self> {
-        serde_json::from_str(json.get())
+    fn decode(json: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(json)
     }
 
     fn metadata(&self) -> &Meta {

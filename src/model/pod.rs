@@ -3,7 +3,6 @@
 use jiff::Timestamp;
 use k8s_openapi::api::core::v1 as core;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::{Condition, Meta, Quantity, Slim, nullable};
 use crate::api::ContainerRole;
@@ -15,14 +14,14 @@ pub struct Pod {
     pub metadata: Meta,
     pub spec: PodSpec,
     pub status: PodStatus,
-    /// The whole object, parsed again only if the Pod fails.
+    /// The object's JSON, parsed again only if the Pod fails.
     #[serde(skip)]
     json: Box<str>,
 }
 
 impl Slim for Pod {
-    fn decode(json: Box<RawValue>) -> serde_json::Result<Self> {
-        let slim: Self = serde_json::from_str(json.get())?;
+    fn decode(json: &str) -> serde_json::Result<Self> {
+        let slim: Self = serde_json::from_str(json)?;
         Ok(Self { json: json.into(), ..slim })
     }
 

@@ -7,7 +7,7 @@ use kube::{
     api::{DeleteParams, Patch, PatchParams, PostParams, Preconditions},
     core::Request,
 };
-use serde_json::{Value, json, value::RawValue};
+use serde_json::{Value, json};
 use serde_path_to_error::Segment;
 
 use crate::{
@@ -61,8 +61,10 @@ pub struct Stored {
 }
 
 impl Slim for Stored {
-    fn decode(json: Box<RawValue>) -> serde_json::Result<Self> {
-        let json = json.get();
+    /// They take room in etcd, so they count towards `bytes`.
+    const NEEDS_MANAGED_FIELDS: bool = true;
+
+    fn decode(json: &str) -> serde_json::Result<Self> {
         let strict = serde_json::from_str(json);
         let is_repaired = strict.is_err();
         let report = strict.or_else(|_| repair(serde_json::from_str(json)?))?;
@@ -174,7 +176,7 @@ mod tests {
                 "occurrences": [occurrence("yesterday"), occurrence("2026-03-10T10:00:00Z")],
             },
         });
-        let spec = Stored::decode(serde_json::value::to_raw_value(&edited).unwrap()).unwrap().report.spec;
+        let spec = Stored::decode(&edited.to_string()).unwrap().report.spec;
         assert_eq!((spec.subject.name.as_str(), spec.count, spec.class), ("train", 0, None));
         assert_eq!(spec.occurrences.iter().map(|it| it.log.clone().unwrap().text).collect::<Vec<_>>(), ["kept"]);
     }

@@ -8,6 +8,7 @@ use std::{
 use futures::{StreamExt, stream};
 use jiff::Timestamp;
 use kube::api::ListParams;
+use serde_json::value::RawValue;
 
 use super::{Arguments, Findings, NODE_REPORTS, Rules};
 use crate::{
@@ -86,7 +87,8 @@ async fn list<T: Slim>(
     parameters: ListParams,
 ) -> Result<Vec<T>, connection::Error> {
     let (mut objects, mut undecodable) = (Vec::new(), 0);
-    let take = |json| T::decode(json).map_or_else(|_| undecodable += 1, |object| objects.push(object));
+    let take =
+        |json: Box<RawValue>| T::decode(json.get()).map_or_else(|_| undecodable += 1, |object| objects.push(object));
     cluster.each(collection, namespace, parameters, take).await?;
     if undecodable > 0 {
         output::note(format_args!(

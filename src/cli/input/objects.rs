@@ -228,7 +228,7 @@ fn identify_instances(status: &mut Value, pod_uid: &str) {
 }
 
 fn slim<T: Slim + DeserializeOwned>(object: &Value) -> Result<T, String> {
-    let decoded = serde_json::value::to_raw_value(object).and_then(T::decode);
+    let decoded = serde_json::to_string(object).and_then(|json| T::decode(&json));
     // Decoding again finds the field to blame.
     decoded.map_err(|error| typed::<T>(object).err().unwrap_or_else(|| error.to_string()))
 }

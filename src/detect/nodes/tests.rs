@@ -55,7 +55,7 @@ impl Cluster {
 
     fn apply(&mut self, objects: impl IntoIterator<Item = Value>) -> &mut Self {
         fn applied<T: Slim>(object: &Value) -> Change<T> {
-            Change::Applied(T::decode(serde_json::value::to_raw_value(object).unwrap()).unwrap())
+            Change::Applied(T::decode(&object.to_string()).unwrap())
         }
         for object in objects {
             let observation = match object["kind"].as_str().unwrap() {
