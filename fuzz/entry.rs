@@ -12,7 +12,8 @@ static ENTRY: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("CORONE
     Ok("diagnose") => internals::diagnose,
     Ok("config") => internals::parse_config,
     Ok("input") => internals::read_input,
-    _ => panic!("set CORONER_FUZZ to redact, tail, diagnose, config or input"),
+    Ok("page") => internals::decode_page,
+    _ => panic!("set CORONER_FUZZ to redact, tail, diagnose, config, input or page"),
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| ENTRY(bytes));

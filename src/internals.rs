@@ -4,12 +4,17 @@
 
 use std::{hint::black_box, sync::LazyLock};
 
+use kube::api::ObjectList;
+
 use crate::{
     api::{Cause, FailureReportSpec, Log, Occurrence, Termination},
     capture::tail,
+    cluster::list::Decoded,
     config::Config,
     diagnose::Catalogue,
+    model::{Event, Job, Node, Pod, Slim},
     redact::Redactor,
+    report::store::Stored,
 };
 
 struct Defaults {
@@ -71,4 +76,19 @@ pub fn parse_config(bytes: &[u8]) {
 /// Reads the bytes as a file given to `coroner diagnose`.
 pub fn read_input(bytes: &[u8]) {
     black_box(crate::cli::read_bytes(bytes));
+}
+
+/// Decodes the bytes as a page from the API server, as each kind in turn. YAML is first turned into JSON, since more of
+/// its mutations stay valid.
+pub fn decode_page(bytes: &[u8]) {
+    fn decode<T: Slim>(json: &str) {
+        black_box(serde_json::from_str::<ObjectList<Decoded<T>>>(json).is_ok());
+    }
+    let text = String::from_utf8_lossy(bytes);
+    let converted = serde_saphyr::from_str::<serde_json::Value>(&text).ok().map(|tree| tree.to_string());
+    for json in [&*text].into_iter().chain(converted.as_deref()) {
+        for decode in [decode::<Pod>, decode::<Job>, decode::<Node>, decode::<Event>, decode::<Stored>] {
+            decode(json);
+        }
+    }
 }
