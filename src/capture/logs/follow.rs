@@ -272,14 +272,16 @@ impl Follower {
         let standing = self.in_time(endpoint::standing(&self.client, instance)).await.ok();
         let mut fresh = Recording { received: Received::new(Ring::new(&self.config)), standing, complete: false };
         let is_current = matches!(standing, Some(Standing::Current { .. } | Standing::PodGone) | None);
-        // What an earlier response delivered is given up only for the same instance's output.
+        // What an earlier response delivered is given up only for the same instance's lines. An empty answer may mean
+        // that the container is being removed.
+        let has_lines = stream.recording.lock().as_ref().is_some_and(|earlier| earlier.received.span().is_some());
         if !is_current || stream.recording.lock().is_some() {
             let first = async {
                 while body.next(|chunk| fresh.received.push(chunk)).await? > 0 && fresh.received.span().is_none() {}
                 Ok::<_, std::io::Error>(())
             };
             let _ = timeout(if is_current { Duration::MAX } else { DRAIN }, first).await;
-            if !fresh.belongs_to(instance) {
+            if !fresh.belongs_to(instance) || (has_lines && fresh.received.span().is_none()) {
                 return Err(Error::NoInstance(String::new()));
             }
         }

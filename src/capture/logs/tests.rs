@@ -244,6 +244,22 @@ async fn a_followed_log_outlasts_its_pod_and_a_broken_stream() {
 }
 
 #[tokio::test]
+async fn a_reopened_stream_that_gives_no_line_leaves_the_earlier_ones() {
+    for second in [Reply::Text(String::new()), Reply::Broken(String::new()), Reply::Text(GONE.into())] {
+        let mut streams = [Reply::Broken(stamped(11, "last words")), second].into_iter();
+        let server = Server::new(move |asked| match asked {
+            Asked { is_log: false, .. } => Reply::running(),
+            Asked { follow: true, .. } => streams.next().unwrap_or(Reply::Status(404, "gone")),
+            _ => Reply::Status(404, "gone"),
+        });
+        let logs = server.logs(&Config::default());
+        logs.follow(running("ours"), Risk::Dying);
+        server.until(|| server.metric("log_streams_opened_total") == 2).await;
+        assert_eq!(logs.read(&instance()).await.text, format!("last words\n{ENDS_EARLY}"));
+    }
+}
+
+#[tokio::test]
 async fn a_read_waits_for_a_dying_container_that_is_still_printing() {
     let (print, printed) = tokio::sync::oneshot::channel();
     let mut printed = Some(printed);
