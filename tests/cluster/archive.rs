@@ -79,7 +79,6 @@ fn an_outage_loses_nothing_and_the_archive_outlives_the_namespace() {
         namespace.create(&job(name, &format!("echo password=abc; printf '%300d\\n' $(seq {LINES}); exit 1")));
         let occurrence = first_occurrence(&namespace, name);
         assert_eq!(occurrence["log"]["truncated"], true);
-        namespace.await_report(name, |report| report["status"]["diagnosis"].is_object());
         occurrence
     };
 

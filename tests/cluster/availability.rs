@@ -77,7 +77,7 @@ fn killing_the_leader_loses_no_log_and_doubles_no_report() {
     let standby = standby_for(&leader);
     let namespace = leader.namespace.clone();
     standby.capture(|| drop(namespace.create(&two_stage_job("straddling"))));
-    namespace.await_report("straddling", is_diagnosed);
+    namespace.await_diagnosis("straddling");
     leader.proxy.inject(Fault::Hang, Request::is_write);
     standby.hold("unwritten");
 
@@ -103,7 +103,7 @@ fn slow_a_rolling_upgrade_of_one_replica_loses_no_log_and_doubles_no_report() {
     let mut release = Operator::install(&namespace, json!({"config": base_config()}));
     let old_pod = release.pods()[0]["metadata"]["name"].take();
     namespace.create(&two_stage_job("straddling"));
-    namespace.await_report("straddling", is_diagnosed);
+    namespace.await_diagnosis("straddling");
 
     // Jobs fail one after another, from before the new Pod starts until after the old one has gone.
     let mut jobs = Vec::new();

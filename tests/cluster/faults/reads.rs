@@ -121,8 +121,7 @@ fn slow_a_kubelet_that_never_answers_costs_only_the_log() {
     trial.proxy.inject(Fault::Hang, |request| request.is_on("log"));
     trial.namespace.create(&failing_job("mute"));
     trial.await_metric("coroner_log_captures_total", &[("outcome", "lost_kubelet_unreachable")], |lost| lost > 0.0);
-    let report =
-        trial.namespace.await_report("mute", |report| is_diagnosed(report) && report["spec"]["outcome"] == "Failed");
+    let report = trial.namespace.await_report("mute", |report| report["spec"]["outcome"] == "Failed");
     let (spec, occurrence) = (&report["spec"], &report["spec"]["occurrences"][0]);
     assert_eq!((&spec["count"], &occurrence["termination"]["exitCode"]), (&json!(1), &json!(3)));
     assert_eq!(occurrence["log"]["missing"], "KubeletUnreachable");

@@ -59,12 +59,6 @@ fn last_words(job: &str) -> String {
     format!("{job} says {CONTENTS}")
 }
 
-/// Whether the status follows from the spec as it now is.
-pub fn is_diagnosed(report: &Value) -> bool {
-    report["status"]["diagnosis"].is_object()
-        && report["status"]["observedGeneration"] == report["metadata"]["generation"]
-}
-
 /// Waits for a failed Job's finished report, and checks that it is the only one and that it holds a log.
 #[track_caller]
 pub fn await_only_report(namespace: &Namespace, job: &str, is_counted: impl Fn(u64) -> bool) -> Value {
@@ -72,8 +66,7 @@ pub fn await_only_report(namespace: &Namespace, job: &str, is_counted: impl Fn(u
         |occurrence: &Value| occurrence["log"]["text"].as_str().is_some_and(|it| it.contains(&last_words(job)));
     let report = namespace.await_report(job, |report| {
         let spec = &report["spec"];
-        is_diagnosed(report)
-            && spec["outcome"] == "Failed"
+        spec["outcome"] == "Failed"
             && spec["ledger"]["total"].as_u64().is_some_and(&is_counted)
             && spec["occurrences"].as_array().is_some_and(|occurrences| occurrences.iter().any(has_log))
     });

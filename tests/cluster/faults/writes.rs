@@ -25,7 +25,7 @@ fn a_write_whose_reply_is_lost_counts_once() {
     let trial = Trial::new("lost-reply", json!({}));
     trial.proxy.inject(Fault::LoseReply, Request::writes_report);
     trial.namespace.create(&two_stage_job("twice"));
-    trial.namespace.await_report("twice", is_diagnosed);
+    trial.namespace.await_diagnosis("twice");
     trial.await_api_error("report", "unreachable");
     trial.await_log(&["cannot store a report", "cannot be reached"]);
 
@@ -168,7 +168,7 @@ fn hand_edited_and_malformed_reports_are_mended() {
     let nonsense = json!({"count": 99_999_999_999_u64, "firstSeen": "9999-12-31T23:59:59-23:59"});
     namespace.create(&report("made-up", nonsense.clone()));
     namespace.create(&two_stage_job("twice"));
-    let stored = namespace.await_report("twice", is_diagnosed);
+    let stored = namespace.await_diagnosis("twice");
     let name = stored["metadata"]["name"].as_str().unwrap();
     let patch = |flags: &[&str], patch: Value| {
         namespace
@@ -176,7 +176,7 @@ fn hand_edited_and_malformed_reports_are_mended() {
     };
 
     patch(&["--subresource=status"], json!({"status": null}));
-    let mended = namespace.await_report("twice", is_diagnosed);
+    let mended = namespace.await_diagnosis("twice");
     assert_eq!(mended["status"]["diagnosis"]["cause"], stored["status"]["diagnosis"]["cause"]);
 
     patch(&[], json!({"metadata": {"annotations": {"note": "mine"}}, "spec": nonsense}));

@@ -96,8 +96,8 @@ fn an_expired_report_does_not_come_back_while_its_pod_lingers() {
     namespace.create(&job("old", "exit 1"));
     namespace
         .create(&merged(pod("stuck", ""), json!({"spec": {"containers": [{"name": "main", "image": "Not A Name"}]}})));
-    namespace.await_report("old", |_| true);
-    let stuck = namespace.await_report("stuck", |_| true);
+    namespace.await_diagnosis("old");
+    let stuck = namespace.await_diagnosis("stuck");
     until("the report expires", || namespace.reports_on("old").is_empty());
     assert!(operator.metrics().sum("coroner_reports_deleted_total", &[("reason", "expired")]) >= 1.0);
     assert_eq!(

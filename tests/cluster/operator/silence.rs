@@ -80,6 +80,6 @@ fn a_gated_pod_is_given_longer_than_one_that_does_not_fit() {
         .create(&merged(pod("gated", "true"), json!({"spec": {"schedulingGates": [{"name": "example.com/queue"}]}})));
     let greedy = merged(container("main", "true"), json!({"resources": {"requests": {"cpu": "900"}}}));
     namespace.create(&merged(pod("too-large", ""), json!({"spec": {"containers": [greedy]}})));
-    assert_eq!(latest(&namespace.await_report("too-large", |_| true))["symptom"], "Pending");
+    assert_eq!(latest(&namespace.await_diagnosis("too-large"))["symptom"], "Pending");
     assert!(namespace.reports_on("gated").is_empty());
 }

@@ -104,19 +104,30 @@ impl Namespace {
         self.reports().into_iter().filter(|report| report["spec"]["subject"]["name"] == subject).collect()
     }
 
-    /// Waits for a report on the subject that satisfies `wanted`.
+    /// Waits for a diagnosed report on the subject that satisfies `wanted`.
     #[track_caller]
     pub fn await_report(&self, subject: &str, wanted: impl Fn(&Value) -> bool) -> Value {
-        let what = format!("a report on {subject} in {self} is as wanted");
-        eventually(&what, || self.reports_on(subject).into_iter().find(&wanted))
+        self.await_report_that(subject, "is as wanted", wanted)
+    }
+
+    /// Waits for a report on the subject, whatever its diagnosis.
+    #[track_caller]
+    pub fn await_diagnosis(&self, subject: &str) -> Value {
+        self.await_report_that(subject, "is diagnosed", |_| true)
     }
 
     /// Waits for a report on the subject with this main cause.
     #[track_caller]
     pub fn await_cause(&self, subject: &str, cause: &str) -> Value {
         let has_cause = |report: &Value| report["status"]["diagnosis"]["cause"] == cause;
-        let what = format!("a report on {subject} in {self} has the cause {cause}");
-        eventually(&what, || self.reports_on(subject).into_iter().find(has_cause))
+        self.await_report_that(subject, &format!("has the cause {cause}"), has_cause)
+    }
+
+    /// A status is written after its spec, and until then may still say Resolved beside a new failure.
+    #[track_caller]
+    fn await_report_that(&self, subject: &str, claim: &str, wanted: impl Fn(&Value) -> bool) -> Value {
+        let what = format!("a report on {subject} in {self} {claim}");
+        eventually(&what, || self.reports_on(subject).into_iter().filter(is_diagnosed).find(&wanted))
     }
 
     fn print_state(&self) {
@@ -149,6 +160,12 @@ impl Drop for Namespace {
             try_kubectl(&["delete", "namespace", &self.name, "--wait=false"]).ok();
         }
     }
+}
+
+/// Whether the status follows from the spec as it now is.
+pub fn is_diagnosed(report: &Value) -> bool {
+    report["status"]["diagnosis"].is_object()
+        && report["status"]["observedGeneration"] == report["metadata"]["generation"]
 }
 
 /// A name that no other test uses, in this run or an earlier one on the same cluster.
