@@ -8,6 +8,7 @@
 //! the spec, the events or the times is code, in a file for each family.
 
 mod advisories;
+mod command;
 mod context;
 mod disruption;
 mod docs;

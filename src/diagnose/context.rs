@@ -1,10 +1,11 @@
 //! Turns the fatal log line into a candidate, and uses the spec to get behind its wording.
 
 use super::{
+    command::Command,
     finding::{Candidate, Weight, quote},
     log::Hit,
     memory,
-    scene::{Scene, command, seconds_between},
+    scene::{Scene, seconds_between},
     signatures::{Fixed, values::Values},
     stuck,
 };
@@ -124,7 +125,7 @@ fn api_server(values: &Values, candidate: Candidate) -> Candidate {
     candidate
         .restated(Cause::ApiServerUnreachable, summary)
         .suggesting("Check that the API server was up, that kube-proxy and the network plugin work on this node, and that no NetworkPolicy or proxy setting is in the way.")
-        .running([command("See where the API server's Service leads.", "kubectl -n default get endpointslices kubernetes".split(' '))])
+        .running(Command::new("kubectl -n default get endpointslices kubernetes").to("See where the API server's Service leads."))
 }
 
 /// A connection that failed because the Pod's own proxy was not up yet.
@@ -287,9 +288,8 @@ fn architecture(scene: &Scene, values: &Values, mut candidate: Candidate) -> Can
         candidate =
             candidate.citing([quote(format!("node {}", node.name), &format!("architecture: {}", node.architecture))]);
     }
-    let image = &scene.container.image;
-    let inspect = ["docker", "manifest", "inspect", "--verbose", image];
-    candidate.running((!image.is_empty()).then(|| command("List the platforms that the image is built for.", inspect)))
+    let inspect = Command::new("docker manifest inspect --verbose").value(&scene.container.image);
+    candidate.running(inspect.to("List the platforms that the image is built for."))
 }
 
 /// The words of a command that was written as one string, where it should have been a list.
@@ -358,11 +358,10 @@ fn permission_check(values: &Values, candidate: Candidate) -> Candidate {
         return candidate;
     };
     let resource = values.get("group").map_or(resource.clone(), |group| format!("{resource}.{group}"));
-    let scope =
-        values.get("namespace").map_or("--all-namespaces".into(), |namespace| format!("--namespace={namespace}"));
-    let user = format!("--as={user}");
-    candidate.running([command(
-        "Check the permission once it is granted.",
-        ["kubectl", "auth", "can-i", &verb, &resource, &scope, &user],
-    )])
+    let check = Command::new("kubectl auth can-i").value(&verb).value(&resource);
+    let check = match values.get("namespace") {
+        Some(namespace) => check.joined("--namespace=", &namespace),
+        None => check.words("--all-namespaces"),
+    };
+    candidate.running(check.joined("--as=", &user).to("Check the permission once it is granted."))
 }

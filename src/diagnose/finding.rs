@@ -102,11 +102,6 @@ pub fn clip(text: &str, max_bytes: usize) -> String {
     format!("{}…", text.get(..end).unwrap_or_default())
 }
 
-/// A command line for a POSIX shell.
-pub fn shell<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ")
-}
-
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     let is_bare = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:=,@+%".contains(c));
     match word {

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{
+    command::Command,
     docs::CauseDoc,
-    finding::{counted, duration, quote, shell},
+    finding::{counted, duration, quote},
 };
 use crate::api::{
     AffectedPod, Cause, Class, Confidence, Evidence, FailureReportSpec, Finding, NodeIncident, Suggestion,
@@ -70,14 +71,12 @@ fn unresponsive(name: &str, incident: &NodeIncident, lasted: &str) -> Finding {
             "Node {name} is Ready, but its kubelet has left {pods} waiting to start or stop{lasted}{contrast}."
         ),
         evidence: vec![condition(incident)],
-        suggestions: vec![
+        suggestions: steps([
             cordon(name),
-            advice(
-                "On the node, read the kubelet's log, then restart the kubelet.",
-                ["journalctl", "-u", "kubelet", "-n", "200"],
-            ),
+            Command::new("journalctl -u kubelet -n 200")
+                .to("On the node, read the kubelet's log, then restart the kubelet."),
             pods_on(name),
-        ],
+        ]),
         rule: "node-unresponsive".into(),
         ..Finding::default()
     }
@@ -107,7 +106,7 @@ fn not_ready(name: &str, incident: &NodeIncident, lasted: &str) -> Finding {
         confidence: Confidence::High,
         summary: format!("Node {name} has not been Ready{lasted}: {why}."),
         evidence: [condition(incident)].into_iter().chain(warnings).collect(),
-        suggestions: vec![advice(step, ["kubectl", "describe", "node", name]), pods_on(name)],
+        suggestions: steps([describe(name, step), pods_on(name)]),
         rule: "node-not-ready".into(),
         ..Finding::default()
     }
@@ -133,13 +132,11 @@ fn restarted(name: &str, incident: &NodeIncident) -> Finding {
         confidence: if is_certain || any_lost { Confidence::High } else { Confidence::Medium },
         summary: format!("{what}{when}{toll}."),
         evidence: event.map(|event| quote("event Rebooted", &event.message)).or(boot).into_iter().collect(),
-        suggestions: vec![
-            advice(
-                "On the node, read the end of the previous boot's journal for a panic, a power loss or an update.",
-                ["journalctl", "-b", "-1", "-n", "200"],
-            ),
+        suggestions: steps([
+            Command::new("journalctl -b -1 -n 200")
+                .to("On the node, read the end of the previous boot's journal for a panic, a power loss or an update."),
             pods_on(name),
-        ],
+        ]),
         rule: "node-restarted".into(),
         ..Finding::default()
     }
@@ -170,7 +167,7 @@ fn fault(name: &str, incident: &NodeIncident) -> Finding {
             "{} fail on node {name} and not elsewhere: {what}.",
             counted(workloads as usize, "unrelated workload")
         ),
-        suggestions: vec![cordon(name), advice(step, ["kubectl", "describe", "node", name]), pods_on(name)],
+        suggestions: steps([cordon(name), describe(name, step), pods_on(name)]),
         rule: "node-fault".into(),
         ..Finding::default()
     }
@@ -199,17 +196,21 @@ fn comparison(incident: &NodeIncident) -> Option<Evidence> {
     Some(quote("other nodes", &format!("{} of {} showed no such trouble{started}", others.working, others.other_nodes)))
 }
 
-fn advice<const N: usize>(text: &str, command: [&str; N]) -> Suggestion {
-    Suggestion { text: text.into(), command: shell(command) }
+fn steps<const N: usize>(steps: [Option<Suggestion>; N]) -> Vec<Suggestion> {
+    steps.into_iter().flatten().collect()
 }
 
-fn cordon(name: &str) -> Suggestion {
-    advice("Keep new Pods off the node.", ["kubectl", "cordon", name])
+fn describe(name: &str, purpose: &str) -> Option<Suggestion> {
+    Command::new("kubectl describe node").value(name).to(purpose)
 }
 
-fn pods_on(name: &str) -> Suggestion {
-    let selector = format!("spec.nodeName={name}");
-    advice("See how the node's Pods stand now.", ["kubectl", "get", "pods", "-A", "--field-selector", &selector])
+fn cordon(name: &str) -> Option<Suggestion> {
+    Command::new("kubectl cordon").value(name).to("Keep new Pods off the node.")
+}
+
+fn pods_on(name: &str) -> Option<Suggestion> {
+    let pods = Command::new("kubectl get pods -A --field-selector").joined("spec.nodeName=", name);
+    pods.to("See how the node's Pods stand now.")
 }
 
 #[cfg(test)]

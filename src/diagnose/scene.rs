@@ -5,7 +5,8 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use jiff::Timestamp;
 
 use super::{
-    finding::{self, duration, quote, quote_around},
+    command::Command,
+    finding::{duration, quote, quote_around},
     log::{Hit, Reading},
     signatures::Signatures,
 };
@@ -155,33 +156,26 @@ impl<'a> Scene<'a> {
     }
 
     /// A kubectl command in the report's namespace.
-    pub fn kubectl(&self, text: &str, arguments: &[&str]) -> Suggestion {
-        let namespace = if self.namespace.is_empty() { &[][..] } else { &["-n", self.namespace][..] };
-        command(text, ["kubectl"].iter().chain(namespace).chain(arguments).copied())
+    pub fn kubectl(&self, words: &'static str) -> Command {
+        Command::new("kubectl").option("-n", self.namespace).words(words)
     }
 
     /// The `docker run` line that repeats the container's command.
     pub fn docker_run(&self) -> Option<Suggestion> {
         let container = self.container;
-        if container.image.is_empty() || container.image.starts_with('-') {
-            return None;
-        }
-        let user = container.security.run_as_user.map(|user| user.to_string());
-        let mut words = vec!["docker", "run", "--rm"];
-        words.extend(user.iter().flat_map(|user| ["--user", user]));
-        words.extend(container.security.read_only_root_filesystem.then_some("--read-only"));
-        if !container.working_dir.is_empty() {
-            words.extend(["--workdir", &container.working_dir]);
-        }
-        words.extend(container.command.first().into_iter().flat_map(|program| ["--entrypoint", program]));
-        words.push(&container.image);
-        words.extend(container.command.iter().skip(1).chain(&container.args).map(String::as_str));
-        Some(command("Repeat the command outside the cluster, adding the variables and volumes that it needs.", words))
+        let user = container.security.run_as_user.map(|user| user.to_string()).unwrap_or_default();
+        let run = if container.security.read_only_root_filesystem {
+            "docker run --rm --read-only"
+        } else {
+            "docker run --rm"
+        };
+        Command::new(run)
+            .option("--user", &user)
+            .option("--workdir", &container.working_dir)
+            .option("--entrypoint", container.command.first().map_or("", |program| program))
+            .image(&container.image, container.command.iter().skip(1).chain(&container.args))
+            .to("Repeat the command outside the cluster, adding the variables and volumes that it needs.")
     }
-}
-
-pub fn command<'a>(text: &str, words: impl IntoIterator<Item = &'a str>) -> Suggestion {
-    Suggestion { text: text.into(), command: finding::shell(words) }
 }
 
 pub fn event_quote(event: &EventRecord) -> Evidence {

@@ -8,8 +8,9 @@ mod resources;
 
 use self::reasons::{Obstacle, Reason};
 use super::{
+    command::Command,
     finding::{Candidate, Weight, clip, quote},
-    scene::{Scene, amount, command, event_quote},
+    scene::{Scene, amount, event_quote},
 };
 use crate::api::{Cause, Confidence, NodeGroup};
 
@@ -166,10 +167,7 @@ fn excluded_everywhere(scene: &Scene, reasons: &[Reason]) -> Candidate {
             "The Pod cannot be scheduled: the nodes that it could use are cordoned or not ready.".into(),
         )
         .at_most(Confidence::Medium)
-        .running([command(
-            "See which, and uncordon them once their maintenance is over.",
-            ["kubectl", "get", "nodes"],
-        )]),
+        .running(Command::new("kubectl get nodes").to("See which, and uncordon them once their maintenance is over.")),
         None => tainted("", "the nodes that it could use"),
     }
 }
@@ -187,10 +185,8 @@ fn tainted(taint: &str, nodes: &str) -> Candidate {
         ),
     };
     found(Cause::UntoleratedTaint, format!("The Pod does not tolerate {named} on {nodes}.")).suggesting(advice).running(
-        [command(
-            "List the nodes' taints.",
-            ["kubectl", "get", "nodes", "-o", "custom-columns=NAME:.metadata.name,TAINTS:.spec.taints[*].key"],
-        )],
+        Command::new("kubectl get nodes -o custom-columns=NAME:.metadata.name,TAINTS:.spec.taints[*].key")
+            .to("List the nodes' taints."),
     )
 }
 
@@ -205,7 +201,7 @@ fn unselected(scene: &Scene, selector: &str) -> Candidate {
     found(Cause::NodeSelectorMismatch, format!("{}.", summary.trim_end()))
         .citing([scene.spec_quote(selector)])
         .suggesting("Correct the selector, or label the nodes that it is meant for.")
-        .running([command("Compare it with the nodes' labels.", ["kubectl", "get", "nodes", "--show-labels"])])
+        .running(Command::new("kubectl get nodes --show-labels").to("Compare it with the nodes' labels."))
 }
 
 /// The Pod's claims, each after a space.
@@ -231,5 +227,5 @@ fn unbound_claim(scene: &Scene, reason: &Reason) -> Candidate {
     };
     found(Cause::VolumeClaimUnbound, summary)
         .suggesting(advice)
-        .running([scene.kubectl("The claim's own events say why.", &["describe", "pvc"])])
+        .running(scene.kubectl("describe pvc").to("The claim's own events say why."))
 }

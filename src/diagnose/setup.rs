@@ -1,9 +1,10 @@
 //! Pods and containers that never started: reads the kubelet's and the API server's messages against the signatures.
 
 use super::{
+    command::Command,
     context,
     finding::{Candidate, Weight, clip, quote, quote_around},
-    scene::{Scene, command, event_origin, event_quote},
+    scene::{Scene, event_origin, event_quote},
     signatures::values::Values,
 };
 use crate::{
@@ -134,18 +135,16 @@ pub fn candidate(scene: &Scene) -> Option<Candidate> {
 
 fn next_steps(scene: &Scene, values: &Values, candidate: Candidate) -> Candidate {
     let image = scene.container.image.as_str();
-    let look_up = |kind| {
-        values
-            .get("name")
-            .map(|name| scene.kubectl("See whether it exists, and which keys it has.", &["describe", kind, &name]))
+    let look_up = |describe| {
+        scene.kubectl(describe).value(&values.get("name")?).to("See whether it exists, and which keys it has.")
     };
     match candidate.finding.cause {
-        Cause::MissingConfigMap => candidate.running(look_up("configmap")),
-        Cause::MissingSecret => candidate.running(look_up("secret")),
+        Cause::MissingConfigMap => candidate.running(look_up("describe configmap")),
+        Cause::MissingSecret => candidate.running(look_up("describe secret")),
         Cause::QuotaExceeded => candidate
-            .running([scene.kubectl("See what the quota allows and what is in use.", &["describe", "resourcequota"])]),
-        Cause::ImageNotFound if !image.is_empty() => {
-            candidate.running([command("Ask the registry for it.", ["docker", "manifest", "inspect", image])])
+            .running(scene.kubectl("describe resourcequota").to("See what the quota allows and what is in use.")),
+        Cause::ImageNotFound => {
+            candidate.running(Command::new("docker manifest inspect").value(image).to("Ask the registry for it."))
         }
         Cause::ImagePullDenied => pull_secrets(scene, candidate),
         _ => candidate,

@@ -1,9 +1,10 @@
 //! States that last: a Pod that will not go, a sidecar that will not end, a Job that will not finish.
 
 use super::{
+    command::Command,
     context::as_list,
     finding::{Candidate, Weight, clip, duration, quote},
-    scene::{Scene, command, event_quote},
+    scene::{Scene, event_quote},
 };
 use crate::api::{Cause, Confidence, ContainerRole, OtherContainer};
 
@@ -47,17 +48,15 @@ pub fn terminating(scene: &Scene) -> Candidate {
             .suggesting("Check the container runtime and the network plugin on that node, and look for a process stuck on a dead mount.");
     }
     if held.is_some() {
-        let patch = ["patch", "pod", &pod.name, "--type=merge", "-p", r#"{"metadata":{"finalizers":null}}"#];
+        let patch =
+            scene.kubectl("patch pod").value(&pod.name).words(r#"--type=merge -p {"metadata":{"finalizers":null}}"#);
         return found(format!(
             "Pod {} stays Terminating because nothing has removed its finalizer {finalizers}.",
             pod.name
         ))
         .citing(held.into_iter().chain(since))
         .suggesting("Check the controller that owns the finalizer: it is down, or its clean-up fails.")
-        .running([scene.kubectl(
-            "If that controller is gone for good, remove the finalizers, which skips their clean-up.",
-            &patch,
-        )]);
+        .running(patch.to("If that controller is gone for good, remove the finalizers, which skips their clean-up."));
     }
     let warning = scene.occurrence.events.iter().rev().find(|event| event.kind == "Warning");
     found(format!(
@@ -67,16 +66,18 @@ pub fn terminating(scene: &Scene) -> Candidate {
     ))
     .citing(since)
     .citing(warning.map(event_quote))
-    .running(node.map(|node| {
-        command(
-            "Check that the node is up, and that its volumes can be unmounted.",
-            ["kubectl", "describe", "node", node],
-        )
-    }))
-    .running([scene.kubectl(
-        "Only once you know that its processes are gone, delete it by force.",
-        &["delete", "pod", &pod.name, "--grace-period=0", "--force"],
-    )])
+    .running(
+        Command::new("kubectl describe node")
+            .value(node.unwrap_or_default())
+            .to("Check that the node is up, and that its volumes can be unmounted."),
+    )
+    .running(
+        scene
+            .kubectl("delete pod")
+            .value(&pod.name)
+            .words("--grace-period=0 --force")
+            .to("Only once you know that its processes are gone, delete it by force."),
+    )
 }
 
 pub fn sidecar_running(scene: &Scene) -> Candidate {

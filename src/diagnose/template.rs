@@ -2,6 +2,8 @@
 //!
 //! A backslash makes the next character literal.
 
+use super::command;
+
 /// Stands for a missing value outside brackets.
 const MISSING: &str = "(not shown)";
 
@@ -46,6 +48,15 @@ pub fn check(template: &str, is_known: impl Fn(&str) -> bool) -> Result<(), Stri
 
 /// The sentence, and whether any value went into it.
 pub fn render(template: &str, value: impl Fn(&str) -> Option<String>) -> (String, bool) {
+    fill(template, |name, _| value(name))
+}
+
+/// A suggestion, in which no value can act as a flag or as a shell's syntax.
+pub fn render_suggestion(template: &str, value: impl Fn(&str) -> Option<String>) -> String {
+    fill(template, |name, before| Some(command::inert(&value(name)?, before))).0
+}
+
+fn fill(template: &str, value: impl Fn(&str, &str) -> Option<String>) -> (String, bool) {
     let (mut text, mut specific) = (String::new(), false);
     // Where the open bracket began, and whether all its values have been found.
     let mut optional: Option<(usize, bool)> = None;
@@ -57,7 +68,7 @@ pub fn render(template: &str, value: impl Fn(&str) -> Option<String>) -> (String
                 Some((start, false)) => text.truncate(start),
                 _ => specific = true,
             },
-            Piece::Value(name) => match (value(name), &mut optional) {
+            Piece::Value(name) => match (value(name, &text), &mut optional) {
                 (Some(value), _) => {
                     text += &value;
                     specific |= optional.is_none();

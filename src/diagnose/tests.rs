@@ -121,6 +121,16 @@ fn a_users_rule_replaces_the_built_in_one_of_its_name() {
 }
 
 #[test]
+fn a_log_cannot_put_a_flag_into_a_command() {
+    let own = "[{name: a, cause: A, match: ['lost (?P<it>.+)'], summary: s, suggestions: ['kubectl get {it}']}]";
+    let steps = |log| with_rules(own).unwrap().diagnose_occurrence(&with_log(log)).suggestions;
+    assert_eq!(steps("lost pods")[0].text, "kubectl get pods");
+    assert_eq!(steps("lost pods --token=$(id)")[0].text, "kubectl get 'pods “--token=__id_”'");
+    let refused = steps(r#"User "a" cannot list --insecure-skip-tls-verify"#);
+    assert!(refused.iter().all(|step| step.command.is_empty()), "{refused:?}");
+}
+
+#[test]
 fn a_bad_rule_is_refused_by_name_and_position() {
     for (fields, problem) in [
         ("name: b, cause: X, match: [x, '(x'], summary: s", "rules[1] (b): match[1]: regex parse error"),

@@ -70,6 +70,9 @@ fn saving_log(report: &FailureReport, occurrence: &Occurrence) -> Option<String>
     let was_restarted = occurrence.termination.is_some() && pod.restart_policy != "Never";
     let (flag, extension) = if was_restarted { (" --previous", "previous.log") } else { ("", "log") };
     let file = format!("{}_{}.{extension}", pod.name, container.name);
+    if [words::namespace(report), &pod.name, &container.name].iter().any(|name| name.starts_with('-')) {
+        return None;
+    }
     let [namespace, pod, container, file] =
         [words::namespace(report), &pod.name, &container.name, &file].map(words::shell_word);
     Some(format!("kubectl logs -n {namespace} {pod} -c {container}{flag} > {file}"))

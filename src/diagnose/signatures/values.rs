@@ -94,7 +94,7 @@ impl Values<'_> {
             summary.push('.');
         }
         let suggest = |text: &String| Suggestion {
-            text: template::render(text, |name| self.get(name)).0,
+            text: template::render_suggestion(text, |name| self.get(name)),
             ..Suggestion::default()
         };
         Finding {

@@ -4,7 +4,10 @@ use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use serde_json::Value;
 
 use super::{CATALOGUE, fixtures, size};
-use crate::api::{FailureReportSpec, Log, Occurrence};
+use crate::{
+    api::{FailureReportSpec, Log, Occurrence},
+    diagnose::template,
+};
 
 /// Pieces of real messages, cut anywhere and mixed with arbitrary characters.
 fn text() -> impl Strategy<Value = String> {
@@ -43,6 +46,15 @@ fn corrupt(value: &mut Value, text: &str, number: i32, stride: usize, seen: &mut
     }
 }
 
+/// A flag among the characters that a shell acts on.
+fn hostile() -> impl Strategy<Value = String> {
+    "([ a'\"$`;|&>\\\\\n]{1,3})?--evil[ a'\"$`;|&>\\\\\n]{0,2}"
+}
+
+fn suggests_a_command(spec: &FailureReportSpec) -> bool {
+    CATALOGUE.diagnose("", spec).main.suggestions.iter().any(|step| !step.command.is_empty())
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -59,6 +71,34 @@ proptest! {
             let diagnosis = CATALOGUE.diagnose("shop", &spec);
             prop_assert!(!diagnosis.main.summary.is_empty());
             prop_assert!(size(&diagnosis) <= 6 << 10, "{} bytes", size(&diagnosis));
+        }
+    }
+
+    #[test]
+    fn no_name_or_message_puts_a_flag_into_a_command(
+        spec in select(fixtures::all().iter().map(fixtures::Fixture::spec).filter(suggests_a_command).collect::<Vec<_>>()),
+        hostile in hostile(),
+        name in select(&["app:1", "\"p\"", "n1", "deployments", "settings", "\"ci", "system:", "list"][..]),
+    ) {
+        let quote = if name.starts_with('"') { "\"" } else { "" };
+        let inner = Value::from(hostile.as_str()).to_string();
+        let replacement = format!("{quote}{}{}", &inner[1..inner.len() - 1], if name.ends_with('"') { "\"" } else { "" });
+        let changed = serde_json::to_string(&spec).unwrap().replace(name, &replacement);
+        for (namespace, spec) in [("shop", serde_json::from_str(&changed).unwrap()), (&*hostile, spec)] {
+            for suggestion in CATALOGUE.diagnose(namespace, &spec).main.suggestions {
+                let words = shlex::split(&suggestion.command).unwrap();
+                prop_assert!(!words.iter().any(|word| word.starts_with("--evil")), "{}", suggestion.command);
+            }
+        }
+    }
+
+    #[test]
+    fn a_value_in_a_rules_suggestion_stays_one_harmless_word(hostile in hostile()) {
+        for template in ["get {it} last", "get '{it}' last", "get \"a {it}\" last", "get --name={it} last"] {
+            let text = template::render_suggestion(template, |_| Some(hostile.clone()));
+            let words = shlex::split(&text).unwrap();
+            prop_assert!(words.len() == 3 && !words[1].starts_with("--evil"), "{text}");
+            prop_assert!(!text.contains(['$', '`', ';', '|', '&', '>', '\\', '\n']), "{text}");
         }
     }
 
