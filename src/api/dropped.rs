@@ -7,6 +7,7 @@ pub enum Dropped {
     DeletedJobPods,
     InspectionsFull,
     LateEvents,
+    LogRereads,
     LogText,
     MalformedValues,
     NamespaceGone,

@@ -15,6 +15,9 @@ pub struct Log {
     /// True when the container printed more than is kept here.
     #[serde(default, skip_serializing_if = "is_default")]
     pub truncated: bool,
+    /// True when the container may have restarted so quickly that the text is its next run's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub may_be_next_run: bool,
     /// How the text was obtained.
     #[serde(default, skip_serializing_if = "is_default")]
     pub source: Option<LogSource>,

@@ -16,7 +16,7 @@ use tracing::warn;
 use super::{
     archive::{Archive, WholeLog},
     evidence,
-    logs::Logs,
+    logs::{Logs, is_worth_rereading},
     sampler::Sampler,
 };
 use crate::{
@@ -39,11 +39,20 @@ const PATIENT_ON_A_NODE: usize = 2;
 const NODE_SHARES: usize = 1024;
 /// Past this many waiting, a capture lets go of its Pod and reads it again when its turn comes.
 const MAX_PATIENT_PODS: usize = 100;
+/// Logs that wait for their kubelet to answer again. Each holds its occurrence.
+const MAX_REREADS: usize = 500;
 const WARN_AT_MOST_EVERY: Duration = Duration::from_secs(10);
 
 pub struct Evidence {
     pub occurrence: Occurrence,
     pub whole_log: Option<WholeLog>,
+}
+
+/// What it takes to complete an occurrence whose log could not be read yet.
+pub struct Reread {
+    _place: OwnedSemaphorePermit,
+    instance: ContainerInstance,
+    occurrence: Occurrence,
 }
 
 /// The right to gather one failure's evidence.
@@ -67,6 +76,7 @@ pub struct Budget {
     sampler: Mutex<Sampler>,
     urgent: Arc<Semaphore>,
     patient: Arc<Semaphore>,
+    rereads: Arc<Semaphore>,
     turns: Semaphore,
     node_turns: Vec<Semaphore>,
     hasher: RandomState,
@@ -79,6 +89,7 @@ impl Default for Budget {
             sampler: Mutex::default(),
             urgent: Arc::new(Semaphore::new(MAX_URGENT)),
             patient: Arc::new(Semaphore::new(MAX_PATIENT)),
+            rereads: Arc::new(Semaphore::new(MAX_REREADS)),
             turns: Semaphore::new(PATIENT_AT_ONCE),
             node_turns: (0..NODE_SHARES).map(|_| Semaphore::new(PATIENT_ON_A_NODE)).collect(),
             hasher: RandomState::new(),
@@ -126,7 +137,12 @@ impl Capturer {
     }
 
     /// Unless it is urgent, a capture waits for its turn, and then for `room` to keep what it reads.
-    pub async fn capture(&self, failure: &Failure, ticket: Ticket, room: impl Future<Output = ()>) -> Evidence {
+    pub async fn capture(
+        &self,
+        failure: &Failure,
+        ticket: Ticket,
+        room: impl Future<Output = ()>,
+    ) -> (Evidence, Option<Box<Reread>>) {
         let node = failure.pod.as_ref().map_or("", |pod| &pod.node);
         let mut _turn = None;
         if !ticket.is_urgent {
@@ -137,7 +153,7 @@ impl Capturer {
         Box::pin(self.gather(failure)).await
     }
 
-    async fn gather(&self, failure: &Failure) -> Evidence {
+    async fn gather(&self, failure: &Failure) -> (Evidence, Option<Box<Reread>>) {
         let pod = match &failure.pod {
             Some(pod) if pod.object.is_none() => {
                 self.read_pod(&failure.workload.namespace, &pod.name).await.filter(|read| read.metadata.uid == pod.uid)
@@ -152,9 +168,30 @@ impl Capturer {
         };
         // After the read, so that the events that came meanwhile are included.
         let occurrence = self.detector.lock().describe(failure, pod.as_deref());
+        let unread = instance.filter(|_| log.as_ref().is_some_and(is_worth_rereading));
+        let reread = unread.and_then(|instance| self.plan_reread(instance, &occurrence));
         let occurrence = evidence::complete(occurrence, log, &self.redactor, &self.catalogue);
         self.metrics.count_capture(occurrence.log.as_ref(), failure.tally.witnessed);
-        Evidence { occurrence, whole_log }
+        (Evidence { occurrence, whole_log }, reread)
+    }
+
+    fn plan_reread(&self, instance: ContainerInstance, occurrence: &Occurrence) -> Option<Box<Reread>> {
+        let Ok(place) = self.budget.rereads.clone().try_acquire_owned() else {
+            self.metrics.count_drop(Dropped::LogRereads);
+            return None;
+        };
+        Some(Box::new(Reread { _place: place, instance, occurrence: occurrence.clone() }))
+    }
+
+    /// The same occurrence with its log, once the kubelet gives that.
+    pub async fn reread(&self, reread: Box<Reread>) -> Option<Evidence> {
+        let Some(log) = Box::pin(self.logs.reread(&reread.instance)).await else {
+            self.metrics.count_drop(Dropped::LogRereads);
+            return None;
+        };
+        let whole_log = self.archive.as_ref().map(|archive| archive.read(&reread.instance));
+        let occurrence = evidence::complete(reread.occurrence, Some(log), &self.redactor, &self.catalogue);
+        Some(Evidence { occurrence, whole_log })
     }
 
     async fn read_log(&self, instance: &ContainerInstance) -> Log {

@@ -8,11 +8,14 @@ mod follow;
 mod gate;
 mod pace;
 pub(super) mod reader;
+mod recording;
+mod reread;
 #[cfg(test)]
 pub(super) mod tests;
 
 use std::{sync::Arc, time::Duration};
 
+pub use self::reread::is_worth_rereading;
 use self::{
     follow::Follower,
     reader::{Fetched, Limits, Reader},
@@ -43,6 +46,7 @@ pub struct Logs {
     catalogue: Arc<Catalogue>,
     reader: Reader,
     follower: Arc<Follower>,
+    rereads: reread::Rereads,
 }
 
 impl Logs {
@@ -61,7 +65,16 @@ impl Logs {
         let reader = Reader::new(client.clone(), limits, bytes_read.with_label_values(&["read"]));
         let followed = bytes_read.with_label_values(&["follow"]);
         let follower = Arc::new(Follower::new(client.clone(), &config, tail_lines, followed, registry));
-        Arc::new(Self { client, redactor, bytes_read, config, catalogue, reader, follower })
+        Arc::new(Self {
+            client,
+            redactor,
+            bytes_read,
+            config,
+            catalogue,
+            reader,
+            follower,
+            rereads: Default::default(),
+        })
     }
 
     /// Starts following a running instance, or raises the priority of one already followed. Returns at once.
@@ -84,7 +97,8 @@ impl Logs {
                 if !fetched.complete {
                     ring.push_line(ENDS_EARLY);
                 }
-                Log { source: Some(source), ..ring.into_log(&self.config, &self.redactor, &self.catalogue) }
+                let log = ring.into_log(&self.config, &self.redactor, &self.catalogue);
+                Log { source: Some(source), may_be_next_run: fetched.may_be_next_run, ..log }
             }
             Err(missing) => Log::missing(missing.reason, self.redactor.text(&missing.detail)),
         }

@@ -195,6 +195,8 @@ impl Failure {
             Some(ended) => ContainerInstance {
                 container_id: ended.container_id.clone(),
                 superseded: container.superseded,
+                is_restart: (pod.container(&container.name))
+                    .is_some_and(|(_, it)| it.restart_count > u32::from(it.container_id != ended.container_id)),
                 started_at: ended.started_at,
                 finished_at: ended.finished_at,
                 ..unstarted_instance(pod, &container.name)

@@ -46,7 +46,12 @@ pub fn from_hit(scene: &Scene, hit: &Hit) -> Candidate {
         .citing([scene.hit_quote(hit)])
         .citing(scene.log.support(hit).into_iter().map(|line| scene.log_quote(line)));
     candidate.knock_on = hit.found.rule.knock_on;
-    refine(scene, &values, candidate)
+    let mut candidate = refine(scene, &values, candidate);
+    if scene.log_may_be_next_run() {
+        candidate.finding.advisories.push("The container restarts at once, so this log may be its next run's.".into());
+        return candidate.at_most(Confidence::Low);
+    }
+    candidate
 }
 
 /// Corrects or sharpens what a signature found, by what the Pod's spec says.

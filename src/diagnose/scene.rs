@@ -67,6 +67,10 @@ impl<'a> Scene<'a> {
         Self { withheld: true, ..self }
     }
 
+    pub fn log_may_be_next_run(&self) -> bool {
+        self.log_origin == "log" && self.occurrence.log.as_ref().is_some_and(|log| log.may_be_next_run)
+    }
+
     pub fn job(&self) -> Option<&'a JobFacts> {
         self.spec?.job.as_ref()
     }

@@ -221,6 +221,8 @@ pub struct ContainerInstance {
     pub superseded: bool,
     /// Whether the container is never restarted, so that no other instance's log can be mistaken for this one's.
     pub is_only_run: bool,
+    /// Whether it is known not to be the container's first run.
+    pub is_restart: bool,
     pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
 }

@@ -80,8 +80,14 @@ impl Dispatcher {
         {
             let this = self.clone();
             tokio::spawn(async move {
-                let evidence = this.capturer.capture(&failure, ticket, this.reports.queue.await_room()).await;
-                this.reports.queue.add_evidence(&failure.report, evidence);
+                let (queue, report) = (&this.reports.queue, failure.report.clone());
+                let (evidence, reread) = this.capturer.capture(&failure, ticket, queue.await_room()).await;
+                queue.add_evidence(&report, evidence);
+                drop(failure);
+                let Some(reread) = reread else { return };
+                if let Some(evidence) = this.capturer.reread(reread).await {
+                    queue.add_late_log(&report, evidence);
+                }
             });
         }
     }

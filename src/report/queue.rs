@@ -226,6 +226,17 @@ impl Queue {
         self.ready.notify_one();
     }
 
+    /// Hands in an occurrence a second time, with the log that could not be read the first.
+    pub fn add_late_log(&self, id: &ReportId, evidence: Evidence) {
+        let has_room = self.change(id, |pending, now| {
+            pending.captures += 1;
+            pending.touch(Novelty::News, now);
+        });
+        if has_room {
+            self.add_evidence(id, evidence);
+        }
+    }
+
     /// Holds back a capture that is in no race, since logs can be read much faster than reports may be written.
     pub async fn await_room(&self) {
         while self.is_backed_up(Instant::now()) {

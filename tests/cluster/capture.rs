@@ -41,7 +41,7 @@ mod alone {
 
     #[test]
     #[ignore = "needs the test cluster: run make test"]
-    fn a_hung_kubelet_delays_no_capture_on_another_node() {
+    fn a_hung_kubelet_delays_no_capture_on_another_node_and_is_read_when_it_returns() {
         let mut alone = Alone::begin();
         let namespace = Namespace::solo("hung");
         let on = |node: &str, name: &str| {
@@ -62,5 +62,9 @@ mod alone {
 
         assert_eq!(first_occurrence(&namespace, "stranded-0")["log"]["missing"], "KubeletUnreachable");
         assert!(lost() > 0.0);
+
+        alone.heal("node-3");
+        let report = namespace.await_report("stranded-0", |report| occurrences(report).any(has_last_words));
+        assert_eq!((occurrences(&report).count(), &report["spec"]["count"]), (1, &json!(1)), "{report:#}");
     }
 }

@@ -860,6 +860,11 @@ spec:
                           - cause
                           - confidence
                           type: object
+                        mayBeNextRun:
+                          description: >-
+                            True when the container may have restarted so quickly that the text is its next
+                            run's.
+                          type: boolean
                         missing:
                           description: Why a log is missing.
                           enum:

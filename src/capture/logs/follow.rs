@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use prometheus::{IntCounter, IntCounterVec, IntGauge, IntGaugeVec};
 use tokio::{
@@ -19,12 +20,13 @@ use super::{
     budget::{Budget, Change, Claim},
     pace::Pace,
     reader::Fetched,
+    recording::Recording,
 };
 use crate::{
     capture::tail::Ring,
     cluster::logs::{
-        self as endpoint, Body, Error, Query, Received,
-        identity::{Answer, Standing, Verdict},
+        self as endpoint, Body, Error, Query,
+        identity::{Answer, Standing},
     },
     config,
     metrics::{self, Registry},
@@ -80,15 +82,6 @@ struct Status {
     awaited_until: Option<Instant>,
 }
 
-/// What one response has delivered.
-#[derive(Clone)]
-struct Recording {
-    received: Received<Ring>,
-    /// How the instance stood when the response was opened.
-    standing: Option<Standing>,
-    complete: bool,
-}
-
 impl Stream {
     pub fn is_dying(&self) -> bool {
         self.status.borrow().risk == Risk::Dying
@@ -108,16 +101,11 @@ impl Stream {
     /// What was delivered, if it is this instance's.
     pub fn output(&self, instance: &ContainerInstance) -> Option<Fetched<Ring>> {
         let recording = self.recording.lock().clone().filter(|recording| recording.belongs_to(instance))?;
-        Some(Fetched::new(recording.received, self.tail_lines, recording.complete))
-    }
-}
-
-impl Recording {
-    fn belongs_to(&self, instance: &ContainerInstance) -> bool {
-        let answer = Answer { previous: false, span: self.received.span() };
-        let by_standing = || self.standing.map(|standing| answer.by_standing(instance, standing));
-        let is_error = answer.span.is_none() && self.received.remark().is_some();
-        !is_error && answer.by_time(instance).or_else(by_standing).is_some_and(|verdict| verdict != Verdict::Other)
+        // A dying Pod's containers are not restarted.
+        let answer = Answer { previous: false, span: recording.received.span() };
+        let may_be_next_run = !self.is_dying() && answer.may_be_next_run(instance, recording.standing);
+        let complete = recording.complete || recording.outlasted(instance);
+        Some(Fetched { may_be_next_run, ..Fetched::new(recording.received, self.tail_lines, complete) })
     }
 }
 
@@ -270,7 +258,7 @@ impl Follower {
         self.opened.inc();
         // The kubelet has the file open now, so nothing is lost while this is asked.
         let standing = self.in_time(endpoint::standing(&self.client, instance)).await.ok();
-        let mut fresh = Recording { received: Received::new(Ring::new(&self.config)), standing, complete: false };
+        let mut fresh = Recording::new(Ring::new(&self.config), standing, stream.recording.lock().as_ref());
         let is_current = matches!(standing, Some(Standing::Current { .. } | Standing::PodGone) | None);
         // What an earlier response delivered is given up only for the same instance's lines. An empty answer may mean
         // that the container is being removed.
@@ -310,9 +298,11 @@ impl Follower {
         let mut recording = stream.recording.lock();
         let Some(recording) = &mut *recording else { return Ok(()) };
         // That the runtime no longer knows the container is how a stream may end. Any other remark is a failure.
-        let failure = recording.received.remark().filter(|remark| !remark.contains("code = NotFound"));
-        recording.complete = failure.is_none();
-        failure.map_or(Ok(()), |remark| Err(Error::Unreachable(remark)))
+        if let Some(remark) = recording.received.remark().filter(|remark| !remark.contains("code = NotFound")) {
+            return Err(Error::Unreachable(remark));
+        }
+        recording.end_cleanly(Timestamp::now());
+        Ok(())
     }
 }
 

@@ -22,6 +22,8 @@ const RETRIES: [Duration; 3] = [Duration::from_millis(50), Duration::from_millis
 const STATUS_LAG: Duration = Duration::from_millis(150);
 /// How many more timeouts a response may take if it keeps coming.
 const SLOW_RESPONSE_ALLOWANCE: u32 = 4;
+/// The kubelet's answer for a container that has been removed, before its ID.
+const REMOVED: &str = "unable to retrieve container logs for ";
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -39,11 +41,12 @@ pub struct Fetched<S> {
     pub span: Option<(Timestamp, Timestamp)>,
     /// Whether the response ran to its end.
     pub complete: bool,
+    pub may_be_next_run: bool,
 }
 
 impl<S: Sink> Fetched<S> {
     pub fn new(received: Received<S>, tail_lines: usize, complete: bool) -> Self {
-        Self { span: received.span(), complete, sink: received.into_sink(tail_lines) }
+        Self { span: received.span(), complete, may_be_next_run: false, sink: received.into_sink(tail_lines) }
     }
 
     /// Whether it reaches later, or as late and further back, as a stream does across a rotation.
@@ -157,25 +160,28 @@ impl<S: Sink, F: Fn() -> S> Attempt<'_, F> {
         let answer = Answer { previous, span: received.span() };
         let remark = received.remark();
         if let Some(remark) = remark.clone().filter(|_| answer.span.is_none()) {
-            return match remark.strip_prefix("unable to retrieve container logs for ") {
+            return match remark.strip_prefix(REMOVED) {
                 Some(id) if id != self.instance.container_id => Ok(Outcome::Elsewhere(Missing::replaced())),
                 Some(_) => Err(Missing::new(MissingLog::Gone, remark)),
                 None => Ok(Outcome::Elsewhere(Missing::new(MissingLog::Gone, kubelets_words(remark)))),
             };
         }
-        let verdict = match answer.by_time(self.instance) {
-            Some(verdict) => verdict,
+        let (verdict, standing) = match answer.by_time(self.instance) {
+            Some(verdict) => (verdict, None),
             None => match self.standing().await {
                 Ok(Standing::PodGone) if answer.span.is_none() => {
                     return Err(Missing::new(MissingLog::Gone, "the Pod was deleted"));
                 }
-                Ok(standing) => answer.by_standing(self.instance, standing),
+                Ok(standing) => (answer.by_standing(self.instance, standing), Some(standing)),
                 // Reads of Pods are throttled in a storm, and reads of logs are not.
-                Err(_) if answer.is_beyond_doubt(self.instance) => Verdict::Ours,
+                Err(_) if answer.is_beyond_doubt(self.instance) => (Verdict::Ours, None),
                 Err(error) => return Err(error.into()),
             },
         };
-        let fetched = Fetched::new(received, self.reader.limits.tail_lines, complete && remark.is_none());
+        let mut fetched = Fetched::new(received, self.reader.limits.tail_lines, complete && remark.is_none());
+        fetched.may_be_next_run = verdict != Verdict::Other
+            && answer.may_be_next_run(self.instance, standing)
+            && !self.rules_out_next_run(answer).await;
         Ok(match verdict {
             Verdict::Ours => Outcome::Ours(fetched),
             Verdict::Likely => Outcome::Likely(fetched),
@@ -183,13 +189,26 @@ impl<S: Sink, F: Fn() -> S> Attempt<'_, F> {
         })
     }
 
+    /// The status may lag, so the kubelet is asked which run it has on the other side of `previous`.
+    async fn rules_out_next_run(&mut self, answer: Answer) -> bool {
+        let (previous, mut received) = (!answer.previous, Received::new(()));
+        let ended = self.request(Query { previous, follow: false, tail_lines: 1 }, &mut received).await;
+        match (ended, received.remark()) {
+            (Ok(()), None) => answer.is_confirmed_by(Answer { previous, span: received.span() }, self.instance),
+            (Ok(()), Some(remark)) => remark.strip_prefix(REMOVED).is_some_and(|id| id != self.instance.container_id),
+            (Err(Error::NoInstance(message)), _) => message.starts_with("previous terminated container"),
+            (Err(_), _) => false,
+        }
+    }
+
     /// The first whole response, or else the last one that had any output.
     async fn request_with_retries(&mut self, previous: bool) -> Result<(Received<S>, bool), Error> {
         let mut pauses = RETRIES.into_iter();
+        let query = Query { previous, follow: false, tail_lines: self.reader.limits.tail_lines };
         let (mut partial, mut was_empty) = (None, false);
         loop {
             let mut received = Received::new((self.new_sink)());
-            let ended = self.request(previous, &mut received).await;
+            let ended = self.request(query, &mut received).await;
             let has_output = received.span().is_some();
             let error = match ended {
                 // A container that is being removed answers with nothing once, and then with an error.
@@ -211,9 +230,8 @@ impl<S: Sink, F: Fn() -> S> Attempt<'_, F> {
         }
     }
 
-    async fn request(&mut self, previous: bool, received: &mut Received<S>) -> Result<(), Error> {
+    async fn request(&mut self, query: Query, received: &mut Received<impl Sink>) -> Result<(), Error> {
         let (reader, instance) = (self.reader, self.instance);
-        let query = Query { previous, follow: false, tail_lines: reader.limits.tail_lines };
         let broken = |error: std::io::Error| Error::Unreachable(format!("the response broke off: {error}"));
         let opened = async {
             let mut body = endpoint::open(&reader.client, instance, query).await?;

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::api::MissingLog;
+use crate::api::{Confidence, MissingLog, Occurrence, Symptom, Termination};
 
 const GONE: &str = "unable to retrieve container logs for containerd://ours";
 
@@ -260,6 +260,31 @@ async fn a_reopened_stream_that_gives_no_line_leaves_the_earlier_ones() {
 }
 
 #[tokio::test]
+async fn a_stream_that_ended_with_its_container_is_whole_however_long_the_status_lags() {
+    let words = || stamped(11, "last words");
+    let check = async |second: Reply, finished_at: Timestamp, mark: &str| {
+        let mut streams = [Reply::Text(words()), second].into_iter();
+        let server = Server::new(move |asked| match asked {
+            Asked { is_log: false, .. } => Reply::running(),
+            Asked { follow: true, .. } => streams.next().unwrap_or(Reply::Status(404, "gone")),
+            _ => Reply::Status(404, "gone"),
+        });
+        let logs = server.logs(&Config::default());
+        logs.follow(running("ours"), Risk::Dying);
+        server.until(|| server.metric("log_streams_opened_total") == 2).await;
+        let log = logs.read(&ContainerInstance { finished_at: Some(finished_at), ..instance() }).await;
+        assert_eq!(log.text, format!("last words\n{mark}"));
+    };
+    tokio::join!(
+        check(Reply::Text(String::new()), at(20), ""),
+        check(Reply::Text(GONE.into()), at(20), ""),
+        check(Reply::Text(words() + "failed to watch directory \"/var/log/pods/shop\""), at(20), ""),
+        // This container outlived the stream, which a kubelet's restart had cut.
+        check(Reply::Text(GONE.into()), Timestamp::MAX, ENDS_EARLY),
+    );
+}
+
+#[tokio::test]
 async fn a_read_waits_for_a_dying_container_that_is_still_printing() {
     let (print, printed) = tokio::sync::oneshot::channel();
     let mut printed = Some(printed);
@@ -303,4 +328,54 @@ async fn streams_wait_for_a_free_slot_and_can_be_switched_off() {
     let server = Server::new(script);
     server.logs(&Config::parse("logs: {follow: {enabled: false}}").unwrap()).follow(running("a"), Risk::Dying);
     assert_eq!(server.metric("log_streams{risk=\"dying\"}") + server.metric("log_streams_waiting"), 0);
+}
+
+#[tokio::test]
+async fn a_log_that_may_be_the_next_runs_is_not_diagnosed_with_confidence() {
+    let removed = |id| Reply::Text(format!("unable to retrieve container logs for containerd://{id}"));
+    for (previous, is_in_doubt) in [
+        (Reply::Status(400, "previous terminated container not found"), false),
+        (Reply::lines(5, "the run before"), false),
+        (removed("earlier"), false),
+        (Reply::lines(20, "ours, so the kubelet has moved on"), true),
+        (removed("ours"), true),
+        (Reply::Status(404, "gone"), true),
+    ] {
+        let mut previous = Some(previous);
+        let server = Server::new(move |asked| match asked {
+            Asked { is_log: false, .. } => Reply::running(),
+            Asked { previous: true, .. } => previous.take().unwrap(),
+            _ => Reply::lines(20, "ModuleNotFoundError: No module named 'yaml'"),
+        });
+        let log = server.logs(&Config::default()).read(&instance()).await;
+        assert_eq!(log.may_be_next_run, is_in_doubt);
+        let termination = Some(Termination { exit_code: 1, started_at: Some(at(10)), ..Termination::default() });
+        let occurrence = Occurrence { symptom: Symptom::Exited, termination, log: Some(log), ..Occurrence::default() };
+        let finding = Catalogue::new(&[]).unwrap().diagnose_occurrence(&occurrence);
+        assert_eq!(finding.confidence, if is_in_doubt { Confidence::Low } else { Confidence::High });
+    }
+}
+
+fn impatient(server: &Server, longest_wait: Duration) -> Logs {
+    let mut logs = Arc::into_inner(server.logs(&Config::default())).unwrap();
+    (logs.rereads.longest_wait, logs.rereads.spacing) = (longest_wait, Duration::ZERO);
+    logs
+}
+
+#[tokio::test]
+async fn a_log_is_read_again_when_its_kubelet_returns() {
+    // A kubelet that has just started does not know its Pods yet.
+    let mut refusals = [500; 8].into_iter().chain([404]);
+    let server = Server::new(move |_| refusals.next().map_or(Reply::lines(11, "kept"), |code| Reply::Status(code, "")));
+    let logs = impatient(&server, Duration::from_hours(1));
+    assert!(is_worth_rereading(&logs.read(&instance()).await));
+    assert_eq!(logs.reread(&instance()).await.unwrap().text, "kept\n");
+}
+
+#[tokio::test]
+async fn rereading_ends_when_the_container_is_gone_or_the_kubelet_stays_away() {
+    for (code, longest_wait) in [(404, Duration::from_hours(1)), (500, Duration::from_millis(10))] {
+        let server = Server::new(move |_| Reply::Status(code, ""));
+        assert_eq!(impatient(&server, longest_wait).reread(&instance()).await, None);
+    }
 }

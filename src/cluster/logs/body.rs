@@ -22,6 +22,13 @@ pub trait Sink {
     fn started_late(&mut self);
 }
 
+/// For a response of which only the timestamps matter.
+impl Sink for () {
+    fn push(&mut self, _: &[u8]) {}
+
+    fn started_late(&mut self) {}
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Position {
     Stamp,

@@ -10,6 +10,8 @@ use crate::model::{ContainerInstance, Pod};
 const SECOND: SignedDuration = SignedDuration::from_secs(1);
 /// How far outside its recorded life a busy runtime may stamp an instance's output.
 const SLACK: SignedDuration = SignedDuration::from_secs(3);
+/// The kubelet forgets its back-off only after a run that is longer than this.
+const BRIEF_RUN: SignedDuration = SignedDuration::from_mins(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -99,6 +101,33 @@ impl Answer {
             && self.by_standing(instance, Standing::PodGone) == Verdict::Ours
     }
 
+    /// Whether the next run could have printed it: it begins no earlier than the second in which the instance ended.
+    pub fn may_be_next_run(self, instance: &ContainerInstance, standing: Option<Standing>) -> bool {
+        let (Some((first, _)), Some(finished)) = (self.span, instance.finished_at) else { return false };
+        // The first restart is immediate. Later ones wait for at least a second.
+        let was_brief = instance.started_at.is_some_and(|started| finished.duration_since(started) < BRIEF_RUN);
+        let pause = if instance.is_restart && was_brief { SECOND } else { SignedDuration::ZERO };
+        let next_started_at = match standing {
+            Some(Standing::Current { restarts: false, .. }) => return false,
+            Some(Standing::Previous { next_started_at } | Standing::Forgotten { next_started_at }) => next_started_at,
+            _ => None,
+        };
+        !instance.is_only_run
+            && first.duration_since(finished) >= pause
+            && next_started_at.is_none_or(|next| first >= next)
+    }
+
+    /// Whether `other`, the later answer for the other value of `previous`, shows that this one is not the next run's.
+    pub fn is_confirmed_by(self, other: Self, instance: &ContainerInstance) -> bool {
+        let last = |answer: Self| answer.span.map(|(_, last)| last);
+        if self.previous {
+            // The run after the next cannot have begun so soon.
+            last(other).is_none() || last(other) > last(self)
+        } else {
+            last(other).zip(instance.started_at).is_some_and(|(last, started)| last < started)
+        }
+    }
+
     /// The kubelet is never behind the status, so only a guess at `previous` can reach an earlier instance.
     fn is_guess(self, instance: &ContainerInstance) -> bool {
         self.previous && !instance.superseded
@@ -180,6 +209,29 @@ mod tests {
         ] {
             let answer = Answer { previous, span: span.map(|(first, last)| (at(first), at(last))) };
             assert_eq!(answer.verdict(&instance, standing), expected, "{previous} {span:?} {standing:?}");
+        }
+    }
+
+    #[test]
+    fn doubts_a_log_only_if_the_next_run_had_time_to_print_it() {
+        let first_run = ContainerInstance { finished_at: Some(at(20.0)), ..started() };
+        let backed_off = ContainerInstance { is_restart: true, ..first_run.clone() };
+        let long_run = ContainerInstance { started_at: Some(at(-900.0)), ..backed_off.clone() };
+        let only_run = ContainerInstance { is_only_run: true, ..first_run.clone() };
+        let current = Current { running: false, restarts: true };
+        for (instance, first, standing, expected) in [
+            (&first_run, 19.9, current, false),
+            (&first_run, 20.1, current, true),
+            (&first_run, 20.1, PodGone, true),
+            (&first_run, 20.1, Previous { next_started_at: Some(at(20.0)) }, true),
+            (&first_run, 20.1, Previous { next_started_at: Some(at(21.0)) }, false),
+            (&backed_off, 20.1, current, false),
+            (&backed_off, 21.1, current, true),
+            (&long_run, 20.1, current, true),
+            (&only_run, 21.1, PodGone, false),
+        ] {
+            let answer = Answer { previous: false, span: Some((at(first), at(first))) };
+            assert_eq!(answer.may_be_next_run(instance, Some(standing)), expected, "{instance:?} {first} {standing:?}");
         }
     }
 
