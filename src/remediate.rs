@@ -8,17 +8,18 @@ mod announcer;
 mod cordon;
 mod journal;
 mod notice;
+mod orphan;
 mod requests;
 mod reset;
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 pub use announcer::Announcement;
 use jiff::Timestamp;
 
 use self::{announcer::Announcer, journal::Store, requests::Requests};
 use crate::{
-    api::{Mode, ReportId},
+    api::{Mode, Remediation, ReportId, Subject},
     config::Config,
     detect::Detector,
 };
@@ -80,6 +81,20 @@ impl Remediator {
         let mut notices = self.cordons.pass(bench).await;
         notices.extend(self.resets.pass(bench).await);
         self.announcer.changes(notices, &bench.config.remediation, Timestamp::now())
+    }
+
+    /// The reports on all that is in hand, once the journal and every Node and Job in question have been looked at.
+    pub fn reports_in_hand(&self) -> Option<HashSet<ReportId>> {
+        (self.cordons.has_planned && self.resets.has_examined_all(&self.bench))
+            .then(|| self.announcer.reports().collect())
+    }
+
+    /// What a report should say of a remediation that it shows as under way, but that is not in hand.
+    pub fn abandon(&self, subject: &Subject, left: Remediation) -> Remediation {
+        let is_cordoned = subject.kind == "Node"
+            && (self.bench.host.detector().fleet().iter().map(|node| &node.profile))
+                .any(|node| node.name == subject.name && node.is_cordoned && node.mark.is_some());
+        orphan::abandon(left, is_cordoned, Timestamp::now())
     }
 
     /// How many nodes carry Coroner's cordon.

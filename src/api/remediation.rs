@@ -80,6 +80,13 @@ pub enum RemediationState {
     Abandoned,
 }
 
+impl RemediationState {
+    /// Whether nothing more will happen unless somebody else acts.
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::Succeeded | Self::Failed | Self::Exhausted | Self::Abandoned)
+    }
+}
+
 /// A change of state.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -16,6 +16,7 @@ use crate::{
 };
 
 const PASS_EVERY: Duration = Duration::from_secs(1);
+const ORPHANS_PER_PASS: usize = 5;
 
 pub struct Context {
     pub reports: Arc<Reports>,
@@ -61,9 +62,36 @@ pub async fn run(Context { reports, registry }: Context) {
                 for change in remediator.pass().await {
                     announce(change, &reports, &steps).await;
                 }
+                close_orphans(&remediator, &reports).await;
             }
             cordoned.set(remediator.cordoned_nodes() as i64);
             tokio::time::sleep(PASS_EVERY).await;
+        }
+    }
+}
+
+/// Only the report changes. There is no Event, as anyone who may edit a report could have one sent.
+async fn close_orphans(remediator: &Remediator, reports: &Reports) {
+    let Some(in_hand) = remediator.reports_in_hand() else { return };
+    let orphans: Vec<ReportId> = {
+        let entries = reports.index.lock();
+        let is_being_written = |id| entries.mirrors.get(id).is_some_and(|(_, is_written)| !is_written);
+        (entries.reports.iter())
+            .filter(|(_, entry)| entry.summary.remediation.is_some_and(|state| !state.is_final()))
+            .map(|(id, _)| id)
+            .filter(|id| !in_hand.contains(id) && !is_being_written(*id))
+            .take(ORPHANS_PER_PASS)
+            .cloned()
+            .collect()
+    };
+    for id in orphans {
+        // A failure is counted with the other API errors, and the next pass tries again.
+        let Ok(Some(stored)) = reports.store.get(&id).await else { continue };
+        let left = stored.report.status.and_then(|status| status.remediation);
+        let Some(left) = left.filter(|left| !left.state.is_final()) else { continue };
+        let remediation = remediator.abandon(&stored.report.spec.subject, left);
+        if !reports.index.mirror(id, Mirror { remediation, related: Vec::new() }) {
+            reports.metrics.count_drop(Dropped::RemediationMirrors);
         }
     }
 }

@@ -66,6 +66,13 @@ impl Announcer {
         }
         changes
     }
+
+    /// The reports that the latest notices are shown in.
+    pub fn reports(&self) -> impl Iterator<Item = ReportId> {
+        self.said.values().flat_map(|Said { case, .. }| {
+            case.reports.iter().map(|name| ReportId { namespace: case.namespace.clone(), name: name.clone() })
+        })
+    }
 }
 
 fn follow(

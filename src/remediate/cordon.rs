@@ -46,6 +46,7 @@ pub(super) struct Runner {
     notices: Vec<(Case, Notice)>,
     refused_at: Option<Instant>,
     pub cordoned: usize,
+    pub has_planned: bool,
 }
 
 impl Runner {
@@ -56,6 +57,7 @@ impl Runner {
             notices: Vec::new(),
             refused_at: None,
             cordoned: 0,
+            has_planned: false,
         }
     }
 
@@ -69,7 +71,7 @@ impl Runner {
             return self.notices.clone();
         }
         match self.advance(&fleet, bench).await {
-            Ok(notices) => self.notices = notices,
+            Ok(notices) => (self.notices, self.has_planned) = (notices, true),
             Err(None) => {}
             Err(Some(refusal)) => {
                 let troubled = fleet.iter().filter_map(|node| {

@@ -86,10 +86,8 @@ impl Notice {
         }
     }
 
-    /// Whether nothing more will happen unless somebody else acts.
     pub fn is_final(&self) -> bool {
-        use RemediationState::{Abandoned, Exhausted, Failed, Succeeded};
-        matches!(self.state, Succeeded | Failed | Exhausted | Abandoned)
+        self.state.is_final()
     }
 
     pub fn with_command(self, command: String) -> Self {

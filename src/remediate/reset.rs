@@ -49,6 +49,7 @@ struct Track {
     /// When a dependency was last seen not to be Ready.
     unsettled_at: Option<Timestamp>,
     notice: Option<(Case, Notice)>,
+    is_examined: bool,
 }
 
 /// The Pods of each namespace that has been read in this pass.
@@ -90,6 +91,13 @@ impl Runner {
             }
         }
         self.tracks.values().filter_map(|track| track.notice.clone()).collect()
+    }
+
+    pub fn has_examined_all(&self, bench: &Workbench) -> bool {
+        let settings = &bench.config.remediation.job_reset;
+        let needs_journal = may_act(settings.mode) && !settings.rules.is_empty();
+        (!needs_journal || bench.journal.read().is_ok())
+            && self.tracks.values().all(|track| track.is_examined || track.notice.is_some())
     }
 }
 
@@ -204,7 +212,7 @@ impl Track {
             _ => IDLE,
         };
         self.due = now.checked_add(pace).unwrap_or(now);
-        self.notice = decision.notice;
+        (self.notice, self.is_examined) = (decision.notice, true);
         let (method, path, body) = match decision.step {
             None => return Ok(()),
             // The default would orphan the Pods. In the foreground, no new run can start until the old one has stopped.

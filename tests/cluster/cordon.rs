@@ -122,4 +122,27 @@ mod alone {
         until("the mark is removed", || mark("node-2").is_null());
         throughout(seconds(5), "the person's cordon stays", || is_cordoned("node-2"));
     }
+
+    #[test]
+    #[ignore = "needs the test cluster: run make test"]
+    fn a_cordon_that_was_undone_between_two_installs_is_not_left_in_progress() {
+        let mut alone = Alone::begin();
+        let (home, apps) = (Namespace::solo("reinstall"), Namespace::solo("reinstall-apps"));
+        alone.wedge("node-2");
+        apps.create(&on_node(pod("stuck", "sleep 999"), "node-2"));
+        let automatic = json!({"mode": "Automatic", "probe": {"image": BUSYBOX, "command": ["true"]}});
+        let mut operator = Operator::local(&home, config(&apps, automatic), &kubeconfig());
+        await_state(&home, "node-2", "InProgress");
+        operator.kill();
+        kubectl(&["uncordon", "node-2"]);
+        kubectl(&["annotate", "node", "node-2", "coroner.dev/cordoned-"]);
+        alone.heal("node-2");
+        await_running(&apps, 1);
+
+        // With the defaults, the journal is not read.
+        let _reinstalled = Operator::local(&home, config(&apps, json!({})), &kubeconfig());
+        let remediation = await_state(&home, "node-2", "Abandoned");
+        assert_eq!(remediation["message"], "Coroner's cordon on the node is gone.");
+        assert!(remediation["command"].is_null() && !is_cordoned("node-2"));
+    }
 }
