@@ -1,8 +1,11 @@
 # An example for Alertmanager: one page for one outage, and no stock alert beside Coroner's for the same failure.
-# Merge the route and the inhibit rules into your own configuration.
+# Merge the routes and the inhibit rules into your own configuration, and load inhibition.yaml into Prometheus.
 route:
   receiver: on-call
   routes:
+    # These only inhibit.
+    - matchers: [alertname =~ "CoronerCovers(Pod|Job)"]
+      receiver: nobody
     # Fifty workloads that cannot reach one database share a cause, so they make one notification.
     - matchers: [alertname =~ "Coroner.*"]
       group_by: [cluster, cause]
@@ -11,15 +14,18 @@ route:
       repeat_interval: 4h
 
 inhibit_rules:
-  # The stock alerts name a Pod or one run, and Coroner's name the workload, so only the namespace can be matched.
-  - source_matchers: [alertname =~ "CoronerRunFailed|CoronerWorkloadFailing"]
-    target_matchers: [alertname =~ "KubeJobFailed|KubePodCrashLooping|KubeContainerWaiting|KubePodNotReady"]
-    equal: [cluster, namespace]
-  - source_matchers: [alertname = "CoronerNodeFailing"]
+  - source_matchers: [alertname = "CoronerCoversPod"]
+    target_matchers: [alertname =~ "KubePodCrashLooping|KubeContainerWaiting|KubePodNotReady"]
+    equal: [cluster, namespace, pod]
+  - source_matchers: [alertname = "CoronerCoversJob"]
+    target_matchers: [alertname = "KubeJobFailed"]
+    equal: [cluster, namespace, job_name]
+  - source_matchers: [alertname = "CoronerNodeFailing", cause = "NodeNotReady"]
     target_matchers: [alertname =~ "KubeNodeNotReady|KubeNodeUnreachable"]
     equal: [cluster, node]
 
 receivers:
+  - name: nobody
   - name: on-call
     webhook_configs:
       - url: http://127.0.0.1:9099/

@@ -23,7 +23,7 @@ struct Monitoring {
 }
 
 impl Monitoring {
-    fn start(operator: &Operator) -> Self {
+    fn start(operator: &Operator, watched: &Namespace) -> Self {
         let folder = TempDir::new().unwrap();
         let write = |name: &str, text: String| {
             let path = folder.path().join(name);
@@ -46,7 +46,12 @@ impl Monitoring {
         let routes = write("alertmanager.yaml", routes.replace("group_interval: 5m", "group_interval: 2s"));
         hack(&["serve", "alertmanager", &routes]);
 
-        let rules = write("rules.yaml", chart_rules(operator).to_string());
+        let inhibition = fs::read_to_string(format!("{REPO}/deploy/monitoring/inhibition.yaml")).unwrap();
+        let rules = [
+            write("rules.yaml", chart_rules(operator).to_string()),
+            write("inhibition.yaml", inhibition),
+            write("stock.yaml", stock_rules(watched).to_string()),
+        ];
         hack(&["serve", "prometheus", &write("prometheus.yaml", prometheus_config(&rules).to_string())]);
         let monitoring = Self { folder, incoming, received: Vec::new() };
         monitoring.discover(operator);
@@ -109,10 +114,30 @@ fn chart_rules(operator: &Operator) -> Value {
     serde_saphyr::from_str::<Value>(&run(command("helm").args(args), "")).unwrap()["spec"].take()
 }
 
-fn prometheus_config(rules: &str) -> Value {
+/// Stands in for the stock alerts, on a Job that Coroner reports and on a Job and a Pod that it does not.
+fn stock_rules(namespace: &Namespace) -> Value {
+    let stock = [
+        ("KubeJobFailed", "job_name", "train"),
+        ("KubeJobFailed", "job_name", "unreported"),
+        ("KubePodCrashLooping", "pod", "unreported"),
+    ];
+    let rules = stock.map(|(alert, label, name)| {
+        json!({"alert": alert, "expr": "vector(1)", "labels": {"namespace": namespace.name, label: name}})
+    });
+    json!({"groups": [{"name": "stock", "interval": "5s", "rules": rules}]})
+}
+
+/// The Job or Pod of each alert that Alertmanager inhibits.
+fn inhibited() -> Vec<Value> {
+    let reply = curl(&[&format!("http://{GATEWAY}:9093/api/v2/alerts?active=false")]).unwrap();
+    let alerts: Vec<Value> = serde_json::from_str(&reply).unwrap();
+    alerts.iter().map(|alert| alert["labels"].get("job_name").unwrap_or(&alert["labels"]["pod"]).clone()).collect()
+}
+
+fn prometheus_config(rules: &[String]) -> Value {
     json!({
         "global": {"scrape_interval": "15s", "external_labels": {"cluster": "test"}},
-        "rule_files": [rules],
+        "rule_files": rules,
         "alerting": {"alertmanagers": [{"static_configs": [{"targets": [format!("{GATEWAY}:9093")]}]}]},
         "scrape_configs": [{"job_name": "pods", "honor_labels": true, "file_sd_configs": [{"files": [TARGETS]}]}],
     })
@@ -151,7 +176,7 @@ fn a_failure_reaches_the_webhook_with_its_cause_and_a_good_run_resolves_it() {
     let (home, namespace) = (Namespace::solo("alerts-home"), Namespace::solo("alerts"));
     let config = json!({"watch": {"namespaces": [namespace.name]}, "metrics": {"teamLabels": ["team"]}});
     let mut operator = Operator::install(&home, json!({"replicas": 2, "config": config}));
-    let mut monitoring = Monitoring::start(&operator);
+    let mut monitoring = Monitoring::start(&operator, &namespace);
 
     let vanishing = json!({
         "metadata": {"labels": {"team": "search"}},
@@ -192,10 +217,12 @@ fn a_failure_reaches_the_webhook_with_its_cause_and_a_good_run_resolves_it() {
     operator.restart();
     monitoring.discover(&operator);
     until("only the new replicas export the failure", || query("coroner_failures{workload='train'} == 1").len() == 2);
-    let firing = query("ALERTS{alertstate='firing'}");
+    assert_eq!(eventually("a stock alert is inhibited", || Some(inhibited()).filter(|all| !all.is_empty())), ["train"]);
+    let firing = query("ALERTS{alertstate='firing', alertname!~'Kube.+|CoronerCovers.+'}");
     assert_eq!(firing.iter().map(|alert| &alert["metric"]["workload"]).collect::<Vec<_>>(), ["train"]);
     assert!(monitoring.received("train", "resolved").is_empty());
     assert!(monitoring.received("train", "firing").iter().all(|(_, again)| again["startsAt"] == alert["startsAt"]));
     namespace.await_report("flaky", |report| report["spec"]["outcome"] == "Succeeded");
     assert!(monitoring.received("flaky", "firing").is_empty());
+    assert!(monitoring.received.iter().all(|(_, alert)| alert["labels"]["alertname"] != "CoronerCoversJob"));
 }
