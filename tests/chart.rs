@@ -76,8 +76,17 @@ fn a_change_of_configuration_restarts_the_pods() {
 
 #[test]
 fn one_replica_has_no_disruption_budget_to_block_a_drain() {
-    assert!(find("PodDisruptionBudget", &[]).is_none());
-    assert!(find("PodDisruptionBudget", &["--set=replicas=2"]).is_some());
+    assert!(find("PodDisruptionBudget", &["--set=replicas=1"]).is_none());
+    assert!(find("PodDisruptionBudget", &[]).is_some());
+}
+
+#[test]
+fn two_replicas_are_spread_where_they_can_be() {
+    let spec = find("Deployment", &[]).unwrap()["spec"].take();
+    assert_eq!(spec["replicas"], 2);
+    let spread = spec["template"]["spec"]["topologySpreadConstraints"].as_array().unwrap();
+    assert!(spread.iter().any(|rule| rule["topologyKey"] == "kubernetes.io/hostname"));
+    assert!(spread.iter().all(|rule| rule["whenUnsatisfiable"] == "ScheduleAnyway"));
 }
 
 #[test]

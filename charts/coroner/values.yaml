@@ -33,9 +33,9 @@ serviceAccount:
   # For a cloud identity that may write to the archive.
   annotations: {}
 
-# With two, the standby holds the same evidence as the leader, so a failover loses no log.
-replicas: 1
-# Applies with more than one replica. With one, it would block every drain.
+# The standby holds the same evidence as the leader, so a lost node takes no log with it.
+replicas: 2
+# Applies with more than one replica. Turn it off to drain the only node of a cluster.
 podDisruptionBudget:
   enabled: true
 # A failure reporter is needed most when the cluster is short of room, so give it a high priority.

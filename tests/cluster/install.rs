@@ -132,6 +132,17 @@ fn roles_and_the_restricted_profile_suffice_for_a_list_of_namespaces() {
     assert!(!operator.log().to_lowercase().contains("forbidden"), "{}", operator.log());
 }
 
+#[test]
+#[ignore = "needs the test cluster: run make test"]
+fn the_default_replicas_become_ready_where_there_is_only_one_node_for_them() {
+    let defaults = fs::read_to_string(format!("{REPO}/charts/coroner/values.yaml")).unwrap();
+    let defaults: Value = serde_saphyr::from_str(&defaults).unwrap();
+    let home = Namespace::solo("one-node");
+    let operator = Operator::install(&home, json!({"replicas": defaults["replicas"]}));
+    let nodes: Vec<_> = operator.pods().into_iter().map(|mut pod| pod["spec"]["nodeName"].take()).collect();
+    assert_eq!(nodes, ["node-1", "node-1"]);
+}
+
 mod alone {
     use super::*;
 
@@ -195,7 +206,7 @@ mod alone {
 
     #[test]
     #[ignore = "needs the test cluster: run make test"]
-    fn the_plain_manifests_install_a_working_operator() {
+    fn the_plain_manifests_install_a_working_operator_and_leave_reports_behind() {
         let _alone = Alone::begin();
         let namespace = Namespace::solo("plain");
         let folder = tempfile::tempdir().unwrap();
@@ -203,9 +214,10 @@ mod alone {
         // Beside the shared release, whose names are the same, and kept to its own namespace.
         let config =
             json!({"watch": {"namespaces": [namespace.name]}, "leaderElection": {"leaseName": "coroner-plain"}});
+        let home = unique("solo-plain-home");
         let overlay = json!({
             "resources": ["deploy"],
-            "namespace": unique("solo-plain-home"),
+            "namespace": home,
             "nameSuffix": "-plain",
             "images": [{"name": "coroner", "newTag": "dev"}],
             "configMapGenerator": [{
@@ -218,8 +230,17 @@ mod alone {
 
         remove_crd();
         kubectl(&["apply", "--server-side", "-k", path]);
-        report_a_failure(&namespace, "train");
-        kubectl(&["delete", "--wait=false", "-k", path]);
+        let report = report_a_failure(&namespace, "train");
+        let nodes = kubectl(&["-n", &home, "get", "pods", "-o", "jsonpath={.items[*].spec.nodeName}"]);
+        assert_eq!(nodes.split(' ').count(), 2, "{nodes}");
+
+        let manual = fs::read_to_string(format!("{REPO}/docs/install.md")).unwrap();
+        let uninstall = manual.lines().find_map(|line| line.strip_prefix("kubectl delete -k my-coroner")).unwrap();
+        kubectl(&["delete", "-k", path].into_iter().chain(uninstall.split_whitespace()).collect::<Vec<_>>());
+        let left = kubectl(&["get", "-k", path, "--ignore-not-found", "-o", "jsonpath={.items[*].kind}"]);
+        assert_eq!(left, "Namespace CustomResourceDefinition");
+        assert_eq!(namespace.reports()[0]["metadata"]["uid"], report["metadata"]["uid"]);
+        kubectl(&["delete", "--wait=false", "namespace", &home]);
         remove_crd();
     }
 }

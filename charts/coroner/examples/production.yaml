@@ -1,5 +1,4 @@
-# Two replicas, found by a kube-prometheus-stack release of that name, with alerts that carry the workload's team.
-replicas: 2
+# Found by a kube-prometheus-stack release of that name, with alerts that carry the workload's team.
 priorityClassName: system-cluster-critical
 networkPolicy:
   enabled: true

@@ -41,6 +41,8 @@ pub fn test_values() -> Value {
     json!({
         "image": {"repository": "coroner", "tag": "dev", "pullPolicy": "Never"},
         "crds": {"enabled": false},
+        // So that a release's metrics are its leader's.
+        "replicas": 1,
         "nodeSelector": {"kubernetes.io/hostname": "node-1"},
         // A rebuilt binary has the same tag, so something else must restart the Pod.
         "podAnnotations": {"test/built": format!("{built:?}")},
