@@ -16,6 +16,7 @@ mod pod;
 pub(crate) mod quantity;
 mod remediation;
 mod report;
+mod secrets;
 mod status;
 mod summary;
 
@@ -29,6 +30,7 @@ pub use occurrence::*;
 pub use pod::*;
 pub use remediation::*;
 pub use report::*;
+pub use secrets::Secrets;
 pub use status::*;
 pub(crate) use summary::ReportSummary;
 

@@ -7,3 +7,4 @@ pub mod logs;
 pub mod policy;
 pub mod sampler;
 pub mod tail;
+mod withheld;

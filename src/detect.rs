@@ -140,8 +140,13 @@ impl Detector {
         if failure.workload.is_job() && !self.attach_job(&mut failure) {
             return;
         }
-        if failure.pod.as_ref().is_some_and(|pod| !self.events.listen(&pod.uid, &failure.report, now)) {
-            self.signals.push(Signal::Dropped(Dropped::LateEvents));
+        if let Some(pod) = &failure.pod {
+            let environment = pod.object.as_ref().map(|object| self.environment(object));
+            let is_listening = self.events.listen(&pod.uid, &failure.report, now)
+                && environment.is_none_or(|environment| self.events.mask_with(&pod.uid, environment));
+            if !is_listening {
+                self.signals.push(Signal::Dropped(Dropped::LateEvents));
+            }
         }
         self.signals.push(Signal::Failure(Box::new(failure)));
     }

@@ -38,11 +38,11 @@ pub use signatures::Error;
 use self::{finding::Candidate, scene::Scene, signatures::Signatures};
 use crate::{
     api::{FailureReportSpec, Finding, Occurrence, naming},
-    config,
+    config, redact,
 };
 
 /// Raise this when a change to the code, rather than to a signature, should diagnose stored reports again.
-const LOGIC_REVISION: &str = "1";
+const LOGIC_REVISION: &str = "2";
 
 /// The built-in rules and the user's own.
 pub struct Catalogue {
@@ -74,6 +74,7 @@ impl Catalogue {
         } else {
             ranking::diagnose(&self.signatures, namespace, spec)
         };
+        redact::mask_findings(diagnosis.others.iter_mut().chain([&mut diagnosis.main]), namespace, spec);
         finding::fit(&mut diagnosis);
         diagnosis
     }

@@ -52,7 +52,7 @@ pub fn redact(bytes: &[u8]) {
 /// Keeps the tail of the bytes as a log, and shortens it.
 pub fn log_tail(bytes: &[u8]) {
     let Defaults { config, redactor, catalogue } = &*DEFAULTS;
-    if let Ok(mut log) = tail::from_reader(bytes, &config.logs, redactor, catalogue) {
+    if let Ok(mut log) = tail::from_reader(bytes, &config.logs, redactor, &Default::default(), catalogue) {
         tail::shorten(&mut log, 512, catalogue);
         black_box(log);
     }

@@ -2,12 +2,17 @@
 //!
 //! One pass finds the literals that any secret must be near, and a small scanner looks at each. A scanner either
 //! masks what it reads or reads a bounded amount, so the time is linear. Diagnosis runs on the masked text, so error
-//! messages that only mention a secret stay as they are.
+//! messages that only mention a secret stay as they are. What has been recognised once is then masked by its value.
 
 mod arguments;
 mod credentials;
 mod cuts;
+mod environment;
+mod findings;
+mod generated;
 mod keys;
+mod known;
+mod nearby;
 mod plain;
 mod scan;
 mod spec;
@@ -19,10 +24,13 @@ use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 pub use cuts::{end_of_chain, shorten};
+pub use environment::Environment;
+pub use findings::mask_findings;
+pub use known::is_masked_form;
 pub use plain::plain;
 use regex::Regex;
 
-use crate::config;
+use crate::{api::Secrets, config};
 
 /// What stands in place of a secret.
 pub const MASK: &str = "[REDACTED]";
@@ -67,10 +75,14 @@ impl BuiltIn {
     }
 
     fn find(&self, text: &str, secrets: &mut Vec<Span>) {
-        let mut last = 0..0;
+        let (mut last, mut key_end) = (0..0, 0);
         for literal in self.literals.find_overlapping_iter(text) {
-            if last.contains(&literal.start()) {
+            let is_in_a_key = literal.pattern().as_usize() < keys::LITERALS.len();
+            if last.contains(&literal.start()) || (is_in_a_key && literal.start() < key_end) {
                 continue;
+            }
+            if is_in_a_key {
+                key_end = keys::end_of_same_key(text, &literal.range());
             }
             let scanner = self.scanners.get(literal.pattern().as_usize());
             if let Some(secret) = scanner.and_then(|scan| scan(text, literal.range())) {
@@ -95,46 +107,67 @@ impl Redactor {
 
     /// The text, plain and masked.
     pub fn text(&self, text: &str) -> String {
+        self.text_with(text, &mut Secrets::default())
+    }
+
+    fn text_with(&self, text: &str, secrets: &mut Secrets) -> String {
         let text = plain(text);
-        self.part(&text, 0..text.len())
+        self.part(&text, 0..text.len(), secrets)
     }
 
-    /// One part of a plain text, masked. The rest serves to recognise secrets that reach into the part.
-    pub fn part(&self, text: &str, part: Span) -> String {
-        let mut masked = String::with_capacity(part.len());
-        let mut position = part.start;
-        for secret in self.secrets(text).iter().filter(|secret| secret.end > part.start && secret.start < part.end) {
-            masked.push_str(text.get(position..secret.start).unwrap_or_default());
-            masked.push_str(MASK);
-            position = secret.end;
-        }
-        masked.push_str(text.get(position..part.end).unwrap_or_default());
-        masked
+    /// One part of a plain text, masked. The rest serves to recognise secrets that reach into the part or recur in it.
+    /// `secrets` are masked too, and gain those that are recognised here.
+    pub fn part(&self, text: &str, part: Span, secrets: &mut Secrets) -> String {
+        let mut spans = self.recognise(text);
+        spans.iter().filter_map(|span| text.get(span.clone())).for_each(|secret| known::learn(secrets, secret));
+        known::find(text, secrets, &mut spans);
+        masked(text, part, &merge(text, spans))
     }
 
-    /// Where the secrets are, in order and apart from each other.
-    fn secrets(&self, text: &str) -> Vec<Span> {
-        let mut secrets = Vec::new();
+    /// Those of a Pod's secrets that are to be masked.
+    pub fn starting_from(&self, secrets: &Secrets) -> Secrets {
+        if self.built_in.is_some() { secrets.clone() } else { Secrets::default() }
+    }
+
+    fn recognise(&self, text: &str) -> Vec<Span> {
+        let mut spans = Vec::new();
         if let Some(built_in) = &self.built_in {
-            built_in.find(text, &mut secrets);
+            built_in.find(text, &mut spans);
         }
         for pattern in &self.patterns {
             let groups = pattern.captures_iter(text).filter_map(|groups| groups.get(1).or_else(|| groups.get(0)));
-            secrets.extend(groups.map(|group| group.range()));
+            spans.extend(groups.map(|group| group.range()));
         }
-        secrets.retain(|secret| !secret.is_empty());
-        if !secrets.is_empty() {
-            // A match in an earlier mask merges with it, so masking twice changes nothing.
-            secrets.extend(text.match_indices(MASK).map(|(start, _)| start..start + MASK.len()));
-        }
-        secrets.sort_unstable_by_key(|secret| secret.start);
-        secrets.dedup_by(|next, kept| {
-            let touches = next.start <= kept.end;
-            if touches {
-                kept.end = kept.end.max(next.end);
-            }
-            touches
-        });
-        secrets
+        merge(text, spans)
     }
+}
+
+/// Puts the spans in order and apart from each other.
+fn merge(text: &str, mut spans: Vec<Span>) -> Vec<Span> {
+    spans.retain(|span| !span.is_empty());
+    if !spans.is_empty() {
+        // A match in an earlier mask merges with it, so masking twice changes nothing.
+        spans.extend(memchr::memmem::find_iter(text.as_bytes(), MASK).map(|start| start..start + MASK.len()));
+    }
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        if touches {
+            kept.end = kept.end.max(next.end);
+        }
+        touches
+    });
+    spans
+}
+
+fn masked(text: &str, part: Span, spans: &[Span]) -> String {
+    let mut masked = String::with_capacity(part.len());
+    let mut position = part.start;
+    for span in spans.iter().filter(|span| span.end > part.start && span.start < part.end) {
+        masked.push_str(text.get(position..span.start).unwrap_or_default());
+        masked.push_str(MASK);
+        position = span.end;
+    }
+    masked.push_str(text.get(position..part.end).unwrap_or_default());
+    masked
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, is_default};
+use super::{Finding, Secrets, is_default};
 
 /// The end of a container's log as plain, redacted text, or why it is missing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +33,10 @@ pub struct Log {
     /// In a namespace that stores no log text: what the log showed when it was captured.
     #[serde(default, skip_serializing_if = "is_default")]
     pub finding: Option<Finding>,
+    /// What was masked in the text, until the rest of the occurrence has been masked with it. Never stored.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub secrets: Secrets,
 }
 
 /// How a log was obtained: Read after the failure, Followed as it ran, the TerminationMessage in its place, or a File.

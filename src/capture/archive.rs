@@ -89,8 +89,14 @@ impl Archive {
         let whole = WholeLog { instance: instance.clone(), packed };
         let (archive, instance) = (self.clone(), instance.clone());
         tokio::spawn(async move {
-            let packer =
-                || Packer::new(archive.logs.redactor.clone(), archive.max_log_bytes, archive.allowance.clone());
+            let packer = || {
+                Packer::new(
+                    archive.logs.redactor.clone(),
+                    &instance.secrets,
+                    archive.max_log_bytes,
+                    archive.allowance.clone(),
+                )
+            };
             tokio::select! {
                 fetched = archive.reader.fetch(&instance, packer) => {
                     sender.send_replace(fetched.ok().map(|fetched| fetched.sink.finish(fetched.complete)));

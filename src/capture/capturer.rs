@@ -160,14 +160,19 @@ impl Capturer {
             }
             pod => pod.as_ref().and_then(|pod| pod.object.clone()),
         };
-        let instance = pod.as_deref().and_then(|pod| failure.instance(pod));
+        let mut instance = pod.as_deref().and_then(|pod| failure.instance(pod));
+        if let Some(instance) = instance.as_mut().filter(|_| self.archive.is_some()) {
+            // What the archive has packed cannot be masked afterwards.
+            let so_far = self.detector.lock().describe(failure, pod.as_deref());
+            instance.secrets.extend(&self.redactor.secrets_in(so_far));
+        }
         let whole_log = self.archive.as_ref().zip(instance.as_ref()).map(|(archive, instance)| archive.read(instance));
         let log = match &instance {
             Some(instance) => Some(self.read_log(instance).await),
             None => None,
         };
         // After the read, so that the events that came meanwhile are included.
-        let occurrence = self.detector.lock().describe(failure, pod.as_deref());
+        let occurrence = self.detector.lock().describe_and_listen(failure, pod.as_deref(), log.as_ref());
         let unread = instance.filter(|_| log.as_ref().is_some_and(is_worth_rereading));
         let reread = unread.and_then(|instance| self.plan_reread(instance, &occurrence));
         let occurrence = evidence::complete(occurrence, log, &self.redactor, &self.catalogue);

@@ -1,5 +1,6 @@
 //! Makes an occurrence ready to store.
 
+use super::withheld;
 use crate::{
     api::{FailureReportSpec, Log, LogSource, MissingLog, Occurrence, naming::short_hash},
     diagnose::Catalogue,
@@ -13,9 +14,10 @@ pub fn complete(
     redactor: &Redactor,
     catalogue: &Catalogue,
 ) -> Occurrence {
+    occurrence.log = log;
     redactor.clean_occurrence(&mut occurrence);
     let ended = occurrence.termination.as_ref();
-    occurrence.log = match (log, ended) {
+    occurrence.log = match (occurrence.log.take(), ended) {
         (None, Some(ended)) if ended.never_ran() || occurrence.waiting.is_some() => {
             Some(Log::missing(MissingLog::NeverStarted, ""))
         }
@@ -47,6 +49,7 @@ pub fn signature(occurrence: &Occurrence, catalogue: &Catalogue) -> String {
 /// For a namespace that stores no log text: keeps what each log shows, in place of the log.
 pub fn withhold_logs(spec: &mut FailureReportSpec, catalogue: &Catalogue) {
     for occurrence in &mut spec.occurrences {
+        withheld::probe_and_hook_output(occurrence);
         if occurrence.log.as_ref().is_some_and(|log| !log.text.is_empty()) {
             let finding = catalogue.finding_without_log_text(occurrence);
             occurrence.log = Some(Log { finding, ..Log::missing(MissingLog::Withheld, "") });

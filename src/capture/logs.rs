@@ -97,7 +97,7 @@ impl Logs {
                 if !fetched.complete {
                     ring.push_line(ENDS_EARLY);
                 }
-                let log = ring.into_log(&self.config, &self.redactor, &self.catalogue);
+                let log = ring.into_log(&self.config, &self.redactor, &instance.secrets, &self.catalogue);
                 Log { source: Some(source), may_be_next_run: fetched.may_be_next_run, ..log }
             }
             Err(missing) => Log::missing(missing.reason, self.redactor.text(&missing.detail)),
@@ -135,6 +135,8 @@ impl Logs {
     /// All that is held of a followed instance's log, masked, and whether more was printed.
     pub(super) fn followed_window(&self, instance: &ContainerInstance) -> Option<(String, bool)> {
         let followed = self.follower.stream(instance)?.output(instance)?;
-        followed.complete.then(|| followed.sink.window(&self.redactor))
+        followed
+            .complete
+            .then(|| followed.sink.window(&self.redactor, &mut self.redactor.starting_from(&instance.secrets)))
     }
 }

@@ -10,7 +10,7 @@ mod tests;
 use std::{collections::VecDeque, io, ops::Range};
 
 use crate::{
-    api::{Log, LogSource},
+    api::{Log, LogSource, Secrets},
     cluster::logs::Sink,
     config,
     diagnose::Catalogue,
@@ -87,8 +87,8 @@ impl Ring {
         self.drawing = 0;
     }
 
-    /// All that it holds, plain and masked, and whether more was printed.
-    pub fn window(mut self, redactor: &Redactor) -> (String, bool) {
+    /// All that it holds, plain and masked, and whether more was printed. `secrets` gain what is masked.
+    pub fn window(mut self, redactor: &Redactor, secrets: &mut Secrets) -> (String, bool) {
         let bytes = &*self.bytes.make_contiguous();
         let context = plain(&String::from_utf8_lossy(bytes.get(..self.context).unwrap_or(bytes))).into_owned();
         let decoded = String::from_utf8_lossy(bytes);
@@ -102,13 +102,14 @@ impl Ring {
             _ if context.len() + 1 >= text.len() => line,
             _ => text.ceil_char_boundary(context.len()),
         };
-        (redactor.part(&text, start..text.len()), self.truncated)
+        (redactor.part(&text, start..text.len(), secrets), self.truncated)
     }
 
-    /// The stored form.
-    pub fn into_log(self, config: &config::Logs, redactor: &Redactor, catalogue: &Catalogue) -> Log {
-        let (text, truncated) = self.window(redactor);
-        let mut log = Log { text, truncated, ..Log::default() };
+    /// The stored form, without the Pod's `secrets`.
+    pub fn into_log(self, config: &config::Logs, redactor: &Redactor, secrets: &Secrets, catalogue: &Catalogue) -> Log {
+        let mut secrets = redactor.starting_from(secrets);
+        let (text, truncated) = self.window(redactor, &mut secrets);
+        let mut log = Log { text, truncated, secrets, ..Log::default() };
         shorten(&mut log, config.tail_bytes.0, catalogue);
         log
     }
@@ -138,13 +139,19 @@ pub fn from_reader(
     mut reader: impl io::Read,
     config: &config::Logs,
     redactor: &Redactor,
+    secrets: &Secrets,
     catalogue: &Catalogue,
 ) -> io::Result<Log> {
     let mut ring = Ring::new(config);
     let mut buffer = vec![0; 64 << 10];
     loop {
         match reader.read(&mut buffer) {
-            Ok(0) => return Ok(Log { source: Some(LogSource::File), ..ring.into_log(config, redactor, catalogue) }),
+            Ok(0) => {
+                return Ok(Log {
+                    source: Some(LogSource::File),
+                    ..ring.into_log(config, redactor, secrets, catalogue)
+                });
+            }
             Ok(length) => ring.push(buffer.get(..length).unwrap_or_default()),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => return Err(error),

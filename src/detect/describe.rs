@@ -1,4 +1,6 @@
-//! Turns a failure and its Pod into an occurrence: everything but the log, and not yet redacted.
+//! Turns a failure and its Pod into an occurrence: everything but the log.
+//!
+//! Only the secrets that the Pod's spec shows are masked here, since its environment goes no further.
 
 mod container;
 mod heap;
@@ -9,11 +11,13 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{
-    ContainerRef, Detector, Failure, PodRef, Workload, departures::main_container, events::oldest_first, key::Key,
+    ContainerRef, Detector, Failure, PodRef, Signal, Workload, departures::main_container, events::oldest_first,
+    key::Key,
 };
 use crate::{
-    api::{Class, Occurrence, Owner, PodFacts, Symptom, Termination},
+    api::{Class, Dropped, Log, Occurrence, Owner, PodFacts, Symptom, Termination},
     model::{Pod, Terminated},
+    redact::Environment,
 };
 
 impl Detector {
@@ -46,7 +50,27 @@ impl Detector {
         if failure.symptom == Symptom::Pending && node.is_empty() {
             occurrence.candidates = self.candidates(&spec, &requests);
         }
+        if self.config.redaction.enabled {
+            Environment::of(&spec).mask_occurrence(&mut occurrence);
+        }
         occurrence
+    }
+
+    /// Also has the events that still come about the Pod masked with what its spec and its log have shown.
+    pub fn describe_and_listen(&mut self, failure: &Failure, pod: Option<&Pod>, log: Option<&Log>) -> Occurrence {
+        if let Some(failed) = &failure.pod {
+            let mut environment = pod.map(|pod| self.environment(pod)).unwrap_or_default();
+            log.into_iter().for_each(|log| environment.secrets.extend(&log.secrets));
+            if !self.events.mask_with(&failed.uid, environment) {
+                self.signals.push(Signal::Dropped(Dropped::LateEvents));
+            }
+        }
+        self.describe(failure, pod)
+    }
+
+    pub(super) fn environment(&self, pod: &Pod) -> Environment {
+        let spec = self.config.redaction.enabled.then(|| pod.full_spec()).flatten();
+        spec.map(|spec| Environment::of(&spec)).unwrap_or_default()
     }
 
     pub fn workload_of(&self, pod: &Pod) -> Workload {

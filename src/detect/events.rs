@@ -8,7 +8,7 @@ use super::{Amendment, Detector, Signal, key::Key};
 use crate::{
     api::{Dropped, EventRecord, ReportId},
     model::{Event, Meta},
-    redact::shorten,
+    redact::{Environment, shorten},
 };
 
 /// The commonest events that say nothing about a failure. The watch leaves them out.
@@ -29,6 +29,7 @@ const MESSAGE_BYTES: usize = 2048;
 /// How long after a failure a new event is still added to its report.
 const LATE_EVENT_WINDOW: SignedDuration = SignedDuration::from_secs(15);
 const MAX_LISTENERS: usize = 10_000;
+const MAX_ENVIRONMENT_BYTES: usize = 4 << 20;
 
 struct Stored {
     name: Key,
@@ -45,6 +46,9 @@ pub(super) struct EventStore {
     newer_bytes: usize,
     /// The reports that Pods, by UID, have just failed into.
     listeners: HashMap<Key, (ReportId, Timestamp)>,
+    /// The secrets of those Pods. Until they are known, no event is passed on: the capture will have it.
+    environments: HashMap<Key, Environment>,
+    environment_bytes: usize,
 }
 
 impl EventStore {
@@ -106,8 +110,30 @@ impl EventStore {
         has_room
     }
 
+    /// Adds to what is masked in the events of a Pod that is listening, and says whether there was room.
+    pub fn mask_with(&mut self, pod_uid: &str, mut environment: Environment) -> bool {
+        let key = Key::of(pod_uid);
+        if let Some(earlier) = self.environments.remove(&key) {
+            self.environment_bytes = self.environment_bytes.saturating_sub(earlier.size());
+            environment.absorb(earlier);
+        }
+        let has_room = self.environment_bytes + environment.size() <= MAX_ENVIRONMENT_BYTES;
+        if has_room && self.listeners.contains_key(&key) {
+            self.environment_bytes += environment.size();
+            self.environments.insert(key, environment);
+        }
+        has_room
+    }
+
+    /// Masks a Pod's secrets in a message, and says whether they are known.
+    pub fn mask(&mut self, pod_uid: &str, message: &mut String) -> bool {
+        self.environments.get_mut(&Key::of(pod_uid)).map(|environment| environment.mask(message)).is_some()
+    }
+
     pub fn forget_listeners(&mut self, now: Timestamp) {
         self.listeners.retain(|_, (_, since)| now.duration_since(*since) < LATE_EVENT_WINDOW);
+        self.environments.retain(|key, _| self.listeners.contains_key(key));
+        self.environment_bytes = self.environments.values().map(Environment::size).sum();
     }
 }
 
@@ -191,7 +217,8 @@ impl Detector {
                 None => {}
             }
         }
-        if let Some((report, _)) = self.events.listeners.get(&key).filter(|_| is_telling(&record)) {
+        let is_wanted = is_telling(&record) && self.events.mask(&object.uid, &mut record.message);
+        if let Some((report, _)) = self.events.listeners.get(&key).filter(|_| is_wanted) {
             let amendment = Amendment::Event { pod_uid: object.uid.clone(), event: record };
             self.signals.push(Signal::Amend(report.clone(), amendment));
         }

@@ -217,7 +217,10 @@ impl Detector {
     fn keep_hook_message(&mut self, visit: &Visit, status: &ContainerStatus) {
         let waiting = status.state.waiting.as_ref().filter(|waiting| waiting.reason == "PostStartHookError");
         if let Some((waiting, ended)) = waiting.zip(status.last_state.terminated.as_ref()) {
-            let amendment = Amendment::Waiting { container_id: ended.container_id.clone(), waiting: waiting.clone() };
+            let mut waiting = waiting.clone();
+            self.environment(visit.pod).mask(&mut waiting.message);
+            self.events.mask(&visit.pod.metadata.uid, &mut waiting.message);
+            let amendment = Amendment::Waiting { container_id: ended.container_id.clone(), waiting };
             self.signals.push(Signal::Amend(visit.workload.report(Class::Exit, &status.name), amendment));
         }
     }

@@ -11,6 +11,7 @@ use crate::{
         naming::short_hash,
     },
     model::{ContainerInstance, ContainerStatus, Pod, Risk, Terminated},
+    redact::Environment,
 };
 
 pub enum Signal {
@@ -203,7 +204,8 @@ impl Failure {
             },
             None => running_instance(pod, pod.container(&container.name)?.1)?,
         };
-        Some(instance).filter(|instance| !instance.container_id.is_empty())
+        let secrets = pod.full_spec().map(|spec| Environment::of(&spec).secrets).unwrap_or_default();
+        Some(ContainerInstance { secrets, ..instance }).filter(|instance| !instance.container_id.is_empty())
     }
 }
 

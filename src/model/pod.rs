@@ -5,7 +5,7 @@ use k8s_openapi::api::core::v1 as core;
 use serde::Deserialize;
 
 use super::{Condition, Meta, Quantity, Slim, nullable};
-use crate::api::ContainerRole;
+use crate::api::{ContainerRole, Secrets};
 
 /// A Pod. It has no `Debug`, so that its contents cannot reach the operator's log.
 #[derive(Clone, Default, Deserialize)]
@@ -225,6 +225,8 @@ pub struct ContainerInstance {
     pub is_restart: bool,
     pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
+    /// Values to mask in its log. Empty for one that is only being followed.
+    pub secrets: Secrets,
 }
 
 /// Why a running container's log may vanish before it can be read, least urgent first.

@@ -2,6 +2,7 @@
 
 use super::{
     CONTEXT_BYTES, Scanner, Span,
+    generated::{ANNOUNCED, has_letters_and_digits, is_word as is_pronounceable, looks_generated},
     scan::{LOOKAHEAD, before, ends_at_boundary, foot, from, head, leading, skip_blanks, trailing},
     values,
 };
@@ -48,7 +49,9 @@ const TOKENS: &[(&str, usize, &str)] = &[
 ];
 
 pub fn scanners() -> impl Iterator<Item = (&'static str, Scanner)> {
-    let shapes: [(&str, Scanner); 9] = [
+    let shapes: [(&str, Scanner); 11] = [
+        ("invalid port \":", password_as_port),
+        ("invalid port \\\":", password_as_port),
         ("bearer ", bearer),
         ("basic ", basic),
         ("://", url_password),
@@ -71,11 +74,19 @@ fn token(text: &str, literal: Span) -> Option<Span> {
     let is_name = prefix.len() <= 3
         && (!ends_at_boundary(before(text, literal.start))
             || (sample.contains('-') && !sample.contains(|character: char| character.is_ascii_uppercase())));
-    if sample.len() < *shortest || is_name {
+    let is_words = || match *prefix {
+        "AKIA" | "ASIA" => !is_aws_key(sample) && !looks_generated(sample, ANNOUNCED),
+        _ => !sample.contains(|character: char| character.is_ascii_digit()) && !looks_generated(sample, ANNOUNCED),
+    };
+    if sample.len() < *shortest || is_name || is_words() {
         return None;
     }
     let start = if prefix.ends_with('/') { literal.end } else { literal.start };
     Some(start..literal.end + leading(from(text, literal.end), belongs).trim_end_matches('.').len())
+}
+
+fn is_aws_key(body: &str) -> bool {
+    body.len() == 16 && body.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'2'..=b'7')) && !is_pronounceable(body)
 }
 
 fn is_base64(character: char) -> bool {
@@ -142,6 +153,21 @@ fn url_password(text: &str, literal: Span) -> Option<Span> {
     is_login.then(|| literal.end + user.len() + 1..literal.end + login.len())
 }
 
+/// Go takes a password for the port when a `#`, `/` or `?` in it ends the address early.
+fn password_as_port(text: &str, literal: Span) -> Option<Span> {
+    let port = leading(head(from(text, literal.end), LOOKAHEAD), |next| is_in_address(next) && next != '\\');
+    let lead = foot(before(text, literal.start), LOOKAHEAD);
+    let is_login = || {
+        lead.rsplit_once('@').is_some_and(|(login, host)| {
+            !host.contains('\n') && login.contains(&format!(":{port}")) && !host.contains(&format!(":{port}"))
+        })
+    };
+    let is_mistyped = port.starts_with(['$', '{', '%', '<'])
+        || port.trim_matches(|next: char| !next.is_alphanumeric()).parse::<u32>().is_ok();
+    let is_password = looks_generated(port, ANNOUNCED) || (port.len() >= 6 && has_letters_and_digits(port));
+    (!port.is_empty() && ((is_password && !is_mistyped) || is_login())).then(|| literal.end..literal.end + port.len())
+}
+
 /// `user:password@tcp(host)/database`
 fn go_dsn_password(text: &str, literal: Span) -> Option<Span> {
     let login = trailing(foot(before(text, literal.start), LOOKAHEAD), is_in_address);
@@ -156,6 +182,13 @@ fn oracle_password(text: &str, literal: Span) -> Option<Span> {
 }
 
 fn sql_password(text: &str, literal: Span) -> Option<Span> {
+    // Other things are identified too, such as a migration's revision.
+    let lead = foot(before(text, literal.start), 128).to_ascii_lowercase();
+    let is_sql = text.get(literal.clone())?.starts_with("ID")
+        || ["user ", "grant ", "role "].iter().any(|word| lead.contains(word));
+    if !is_sql {
+        return None;
+    }
     Some(literal.end..literal.end + leading(from(text, literal.end), |next| !matches!(next, '\'' | '\n')).len())
 }
 

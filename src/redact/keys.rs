@@ -1,7 +1,7 @@
 //! Recognises names that announce a secret, and what joins them to their values.
 
 use super::{
-    Scanner, Span,
+    Scanner, Span, nearby,
     scan::{before, foot, from, head, is_among, leading, skip_blanks, trailing},
     values::{self, Form},
 };
@@ -9,13 +9,13 @@ use super::{
 const LONGEST_KEY: usize = 96;
 
 /// Every secret-looking name contains one of these.
-const LITERALS: [&str; 10] =
-    ["pass", "pwd", "secret", "token", "key", "credential", "auth", "cookie", "sig", "session"];
+pub const LITERALS: [&str; 12] =
+    ["pass", "pw", "secret", "token", "key", "cred", "auth", "cookie", "sig", "session", "psk", "salt"];
 
 const PASSWORD_ENDINGS: [&str; 4] = ["password", "passwd", "passphrase", "pwd"];
 const PASSWORD_WORDS: &str = "requirepass masterauth storepass keypass sshpass dbpass rootpass passcode";
 const TOKEN_ENDINGS: [&str; 6] = ["secret", "token", "apikey", "accesskey", "secretkey", "privatekey"];
-const TOKEN_WORDS: &str = "credential credentials authorization sessionid jsessionid authkey appkey";
+const TOKEN_WORDS: &str = "credential credentials creds authorization sessionid jsessionid authkey appkey";
 /// What makes a `key` secret, unlike a cache key or a label's.
 const KEY_KINDS: &str = "api access secret private account encryption signing master license licence auth app client \
     session shared subscription admin service ssh hmac aes";
@@ -24,7 +24,13 @@ const VALUE_SUFFIXES: &str = "value data base b64 base64 hash hex string plain r
 /// What, after the secret word in a variable's name, shows that it holds something else.
 const OTHER_SUFFIXES: &str = "name names file path dir ref id ids url uri endpoint host port addr proto type ttl count \
     length size limit expiry expiration expires lifetime timeout seconds minutes days enabled required method mode \
-    policy namespace header issuer audience provider arn region version user username encryption algorithm store";
+    policy namespace header issuer audience provider arn region version user username encryption algorithm store \
+    fingerprint thumbprint digest checksum sha uid uuid image pod node bucket class error";
+/// What, before the secret word, shows that the name is a switch, a count, or that of an object.
+const SWITCHES: &str = "no ask use skip is has unexpected pull existing max min num total per eos bos pad unk";
+/// What makes a `key` no secret.
+const OPEN_KEYS: &str = "public pub host cache partition primary foreign duplicate idempotency routing object row sort \
+    lock dedup shard message";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -37,6 +43,19 @@ pub enum Kind {
     Cookie,
 }
 
+/// How surely a name announces that a generated value near it is secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    /// It ends in a word for a password.
+    Password,
+    /// It ends in a word for a token.
+    Token,
+    /// It has such a word elsewhere.
+    Within,
+    /// It has a word with other uses, such as `key`.
+    Weak,
+}
+
 pub fn scanners() -> impl Iterator<Item = (&'static str, Scanner)> {
     LITERALS.into_iter().map(|literal| (literal, keyed_value as Scanner))
 }
@@ -45,9 +64,25 @@ pub fn is_key_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '_' | '-' | '.')
 }
 
+/// How far other literals belong to the same key as this one, and so have nothing more to find.
+pub fn end_of_same_key(text: &str, literal: &Span) -> usize {
+    literal.end + leading(head(from(text, literal.end), LONGEST_KEY / 2), is_key_character).len()
+}
+
 fn keyed_value(text: &str, literal: Span) -> Option<Span> {
     let start = literal.start - trailing(foot(before(text, literal.start), LONGEST_KEY), is_key_character).len();
     let end = literal.end + leading(head(from(text, literal.end), LONGEST_KEY), is_key_character).len();
+    let joined = joined_value(text, start..end).filter(|value| !value.is_empty());
+    if joined.clone().and_then(|value| text.get(value)).is_some_and(nearby::leads_nowhere) {
+        return joined;
+    }
+    match (joined, nearby::find(text, start..end)) {
+        (Some(joined), Some(near)) if near.start < joined.end => Some(joined),
+        (joined, near) => near.or(joined),
+    }
+}
+
+fn joined_value(text: &str, Span { start, end }: Span) -> Option<Span> {
     let key = text.get(start..end)?;
     let (form, value) = separator(text, start..end)?;
     // A test run counts its passes, but any other `pass=` is a password.
@@ -105,7 +140,7 @@ pub fn kind(key: &str) -> Option<Kind> {
     for (index, word) in words.iter().enumerate().rev() {
         let previous = index.checked_sub(1).and_then(|index| words.get(index)).map_or("", String::as_str);
         if let Some(kind) = kind_of_word(previous, word) {
-            let is_switch = is_among(previous, "no ask use skip is has unexpected pull");
+            let is_switch = is_among(previous, SWITCHES) || (word == "key" && is_among(previous, OPEN_KEYS));
             return (!is_switch).then_some(kind);
         }
         if !is_among(word, VALUE_SUFFIXES) && (!is_variable || is_among(word, OTHER_SUFFIXES)) {
@@ -113,6 +148,43 @@ pub fn kind(key: &str) -> Option<Kind> {
         }
     }
     None
+}
+
+/// What a secret-looking word anywhere in the name hints at. `lead` is the word before the name.
+pub fn hint(lead: &str, key: &str) -> Option<Hint> {
+    let words = words(key);
+    // Vault's AppRole calls its password a secret ID.
+    if matches!(words.as_slice(), [.., secret, id] if secret == "secret" && id == "id") {
+        return Some(Hint::Within);
+    }
+    if words.last().is_some_and(|last| is_among(last, OTHER_SUFFIXES)) {
+        return None;
+    }
+    let hint_at = |(index, word): (usize, &String)| {
+        let previous = index.checked_sub(1).and_then(|index| words.get(index)).map_or(lead, String::as_str);
+        let singular = word.strip_suffix('s').filter(|_| !word.ends_with("ss")).unwrap_or(word);
+        let kind = match singular {
+            "pw" => Kind::Password,
+            "pass" if index == 0 => Kind::Ambiguous,
+            "cred" | "psk" | "salt" => Kind::Token,
+            "session" | "oauth" => Kind::Ambiguous,
+            "key" if is_among(previous, OPEN_KEYS) => return None,
+            _ if singular.contains("password") => Kind::Password,
+            _ => kind_of_word(previous, singular).or(singular.ends_with("key").then_some(Kind::Ambiguous))?,
+        };
+        Some(match kind {
+            Kind::Ambiguous | Kind::Cookie => Hint::Weak,
+            _ if index + 1 < words.len() => Hint::Within,
+            Kind::Password if !is_among(previous, SWITCHES) => Hint::Password,
+            _ => Hint::Token,
+        })
+    };
+    words.iter().enumerate().filter_map(hint_at).min_by_key(|hint| *hint as u8)
+}
+
+/// Whether the name ends as `secretName` and `TOKEN_FILE` do.
+pub fn names_something_else(key: &str) -> bool {
+    words(key).last().is_some_and(|last| is_among(last, OTHER_SUFFIXES))
 }
 
 fn kind_of_word(previous: &str, word: &str) -> Option<Kind> {

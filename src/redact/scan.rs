@@ -51,7 +51,13 @@ pub fn ends_at_boundary(text: &str) -> bool {
     }
 }
 
-/// Whether the word is in a list that spaces separate, whatever its case.
+/// Whether the word is in a list that spaces separate, whatever its case. The list is in lower case.
 pub fn is_among(word: &str, list: &str) -> bool {
-    list.as_bytes().split(|byte| *byte == b' ').any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
+    let mut buffer = [0; 16];
+    let Some(lower) = buffer.get_mut(..word.len()).filter(|lower| !lower.is_empty()) else { return false };
+    lower.copy_from_slice(word.as_bytes());
+    lower.make_ascii_lowercase();
+    // The first test is the quick one.
+    str::from_utf8(lower).is_ok_and(|lower| list.contains(lower))
+        && list.as_bytes().split(|byte| *byte == b' ').any(|listed| listed == lower)
 }

@@ -1,10 +1,10 @@
 //! Cleans every free-text field of a report.
 
 use super::{
-    Redactor, plain,
+    Redactor, known, plain,
     scan::{foot, head},
 };
-use crate::api::{ContainerFacts, EventRecord, FailureReportSpec, Occurrence, PodFacts};
+use crate::api::{ContainerFacts, EventRecord, FailureReportSpec, Handler, Occurrence, PodFacts, Secrets};
 
 /// The kubelet's own limit for a termination message.
 const TERMINATION_MESSAGE_BYTES: usize = 4096;
@@ -15,7 +15,7 @@ const COMMAND_BYTES: usize = 4096;
 const ELLIPSIS: &str = " […] ";
 
 impl Redactor {
-    /// Makes every message, event, command and argument plain, masked and of bounded length. Logs are left alone.
+    /// Makes every message, event, command and argument plain, masked and of bounded length. A log loses only what is masked there.
     pub fn clean_spec(&self, spec: &mut FailureReportSpec) {
         if let Some(job) = &mut spec.job {
             self.clean_status(&mut job.reason, &mut job.message);
@@ -30,48 +30,60 @@ impl Redactor {
         spec.occurrences.iter_mut().for_each(|occurrence| self.clean_occurrence(occurrence));
     }
 
-    /// Does for one occurrence what [`Self::clean_spec`] does for a report.
+    /// Does for one occurrence what [`Self::clean_spec`] does for a report. What is masked in one of its texts is masked
+    /// in all of them.
     pub fn clean_occurrence(&self, occurrence: &mut Occurrence) {
+        let secrets = self.mask_each(occurrence);
+        for (message, max_bytes) in messages(occurrence) {
+            known::mask(message, &secrets);
+            bound(message, max_bytes);
+        }
+        for command in commands(occurrence) {
+            command.iter_mut().for_each(|argument| known::mask(argument, &secrets));
+            bound_command(command);
+        }
+        if let Some(log) = &mut occurrence.log {
+            known::mask(&mut log.text, &secrets);
+        }
+        self.clean_names(occurrence);
+    }
+
+    /// What would be masked in the occurrence.
+    pub fn secrets_in(&self, mut occurrence: Occurrence) -> Secrets {
+        self.mask_each(&mut occurrence)
+    }
+
+    fn mask_each(&self, occurrence: &mut Occurrence) -> Secrets {
+        let mut secrets = occurrence.log.as_mut().map(|log| std::mem::take(&mut log.secrets)).unwrap_or_default();
+        if let Some(container) = &mut occurrence.container {
+            self.arguments(container.command.iter_mut().chain(&mut container.args), &mut secrets);
+            handlers(container).for_each(|handler| self.arguments(&mut handler.command, &mut secrets));
+        }
+        messages(occurrence).for_each(|(message, _)| *message = self.text_with(message, &mut secrets));
+        secrets
+    }
+
+    fn clean_names(&self, occurrence: &mut Occurrence) {
         if let Some(pod) = &mut occurrence.pod {
             self.clean_pod(pod);
         }
         if let Some(container) = &mut occurrence.container {
             self.clean_container(container);
         }
-        if let Some(termination) = &mut occurrence.termination {
-            self.clean(&mut termination.reason, NAME_BYTES);
-            self.clean(&mut termination.message, TERMINATION_MESSAGE_BYTES);
-        }
-        if let Some(waiting) = &mut occurrence.waiting {
-            self.clean_status(&mut waiting.reason, &mut waiting.message);
-        }
-        if let Some(log) = &mut occurrence.log {
-            self.clean(&mut log.detail, NAME_BYTES);
-        }
-        self.clean_events(&mut occurrence.events);
+        let ended = occurrence.termination.iter_mut().map(|ended| &mut ended.reason);
+        let waiting = occurrence.waiting.iter_mut().map(|waiting| &mut waiting.reason);
+        let events = occurrence.events.iter_mut().flat_map(|it| [&mut it.reason, &mut it.kind, &mut it.container]);
+        ended.chain(waiting).chain(events).for_each(|name| self.clean(name, NAME_BYTES));
     }
 
     fn clean_pod(&self, pod: &mut PodFacts) {
-        self.clean_status(&mut pod.reason, &mut pod.message);
-        for condition in &mut pod.conditions {
-            self.clean_status(&mut condition.reason, &mut condition.message);
-        }
+        let reasons = pod.conditions.iter_mut().map(|condition| &mut condition.reason).chain([&mut pod.reason]);
         let sources = pod.volumes.iter_mut().map(|volume| &mut volume.source);
         let images = pod.other_containers.iter_mut().map(|container| &mut container.image);
-        sources.chain(images).for_each(|text| self.clean(text, NAME_BYTES));
+        reasons.chain(sources).chain(images).for_each(|text| self.clean(text, NAME_BYTES));
     }
 
     fn clean_container(&self, container: &mut ContainerFacts) {
-        self.arguments(container.command.iter_mut().chain(&mut container.args));
-        bound_command(&mut container.command);
-        bound_command(&mut container.args);
-        let probes = [&mut container.liveness_probe, &mut container.readiness_probe, &mut container.startup_probe];
-        let hooks = [&mut container.post_start, &mut container.pre_stop];
-        for handler in probes.into_iter().flatten().map(|probe| &mut probe.handler).chain(hooks.into_iter().flatten()) {
-            self.arguments(&mut handler.command);
-            bound_command(&mut handler.command);
-            self.clean(&mut handler.target, NAME_BYTES);
-        }
         self.clean(&mut container.image, NAME_BYTES);
         self.clean(&mut container.working_dir, NAME_BYTES);
         for name in container.mounts.iter_mut().map(|mount| &mut mount.path).chain(&mut container.env_names) {
@@ -97,6 +109,37 @@ impl Redactor {
         *text = self.text(text);
         bound(text, max_bytes);
     }
+}
+
+/// The occurrence's free texts other than its log and commands, each with the most bytes that are kept of it.
+pub fn messages(occurrence: &mut Occurrence) -> impl Iterator<Item = (&mut String, usize)> {
+    let Occurrence { pod, container, termination, waiting, events, log, .. } = occurrence;
+    let of_pod = pod
+        .iter_mut()
+        .flat_map(|pod| pod.conditions.iter_mut().map(|condition| &mut condition.message).chain([&mut pod.message]));
+    let long =
+        of_pod.chain(waiting.iter_mut().map(|it| &mut it.message)).chain(events.iter_mut().map(|it| &mut it.message));
+    let targets = container.iter_mut().flat_map(handlers).map(|handler| &mut handler.target);
+    let short = targets.chain(log.iter_mut().map(|log| &mut log.detail));
+    (termination.iter_mut().map(|ended| (&mut ended.message, TERMINATION_MESSAGE_BYTES)))
+        .chain(long.map(|message| (message, MESSAGE_BYTES)))
+        .chain(short.map(|message| (message, NAME_BYTES)))
+}
+
+/// The container's command, its arguments, and the commands of its probes and hooks.
+pub fn commands(occurrence: &mut Occurrence) -> Vec<&mut Vec<String>> {
+    let Some(container) = &mut occurrence.container else { return Vec::new() };
+    let ContainerFacts { command, args, liveness_probe, readiness_probe, startup_probe, post_start, pre_stop, .. } =
+        container;
+    let probes = [liveness_probe, readiness_probe, startup_probe].into_iter().flatten().map(|probe| &mut probe.handler);
+    let handlers = probes.chain([post_start, pre_stop].into_iter().flatten());
+    handlers.map(|handler| &mut handler.command).chain([command, args]).collect()
+}
+
+fn handlers(container: &mut ContainerFacts) -> impl Iterator<Item = &mut Handler> {
+    let probes = [&mut container.liveness_probe, &mut container.readiness_probe, &mut container.startup_probe];
+    let hooks = [&mut container.post_start, &mut container.pre_stop];
+    probes.into_iter().flatten().map(|probe| &mut probe.handler).chain(hooks.into_iter().flatten())
 }
 
 /// Cuts out the middle: a message begins with what was tried, and ends with why it failed.

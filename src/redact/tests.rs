@@ -1,5 +1,8 @@
 //! Secrets here are put together at run time, so that no scanner takes them for real ones.
 
+mod occurrences;
+mod shapes;
+
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
@@ -190,7 +193,7 @@ fn masks_an_argument_by_the_one_before() {
         ("redis-cli|-p|6379|-a|abc", "redis-cli|-p|6379|-a|§"),
     ] {
         let mut arguments: Vec<_> = given.split('|').map(String::from).collect();
-        redactor().arguments(&mut arguments);
+        redactor().arguments(&mut arguments, &mut Secrets::default());
         assert_eq!(arguments.join("|"), expected.replace('§', MASK));
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{
     MASK, Span,
+    generated::is_mixed_and_generated,
     keys::{Kind, is_key_character},
     scan::{LOOKAHEAD, before, first_line, foot, from, head, is_among, leading, skip_blanks, trailing},
 };
@@ -9,7 +10,7 @@ use super::{
 /// Values that say only whether there is a secret.
 const PLACEHOLDERS: &str = "true false yes no null nil <nil> none <none> undefined <unset> <empty> <set string";
 /// Words of error messages. After `password:` or `--token` they begin a sentence, not a secret.
-const PROSE: &str = "a access an and are argument bad can cannot command connection context could denied dial does \
+const PROSE: &str = "a access an and are argument authentication authorization bad can cannot command connection context could denied dial does \
     empty eof error expected expired failed failure file flag for forbidden found from get has illegal in incorrect \
     invalid is malformed may mismatch missing must no not of open option or parameter permission please post read \
     refused rejected required requires revoked rpc secret secrets should the timed timeout to too unable \
@@ -55,6 +56,14 @@ pub fn find(text: &str, key: Span, kind: Kind, form: Form, start: usize) -> Opti
     {
         return None;
     }
+    if is_harmless(
+        text.get(key.clone())?,
+        kind,
+        before(text, start),
+        leading(word, |next| !"\"'\\,;)]}".contains(next)),
+    ) {
+        return None;
+    }
     if !quote.is_empty() {
         let value = quoted(text, inside, quote);
         let names_an_object = form == Form::Colon && from(text, value.end + quote.len()).starts_with(" not found");
@@ -71,6 +80,21 @@ pub fn find(text: &str, key: Span, kind: Kind, form: Form, start: usize) -> Opti
         Form::Flag => (!word.starts_with(['-', '<']) && !is_prose(word)).then(|| bare(text, start)),
         Form::QuotedKey | Form::Colon => after_colon(text, key, kind, start, line),
     }
+}
+
+/// Whether the value is a port, a count, a state or the name of a Secret.
+fn is_harmless(key: &str, kind: Kind, lead: &str, value: &str) -> bool {
+    let number = leading(value, |character| character.is_ascii_digit());
+    let is_small = matches!(number.len(), 1..=5)
+        && from(value, number.len()).chars().next().is_none_or(|next| matches!(next, '/' | ':' | '.'));
+    let is_name = |name: &str| name.chars().all(|character| matches!(character, 'a'..='z' | '0'..='9' | '-' | '.'));
+    let is_address = is_small && lead.ends_with(':') && is_name(key) && key.contains(['-', '.']);
+    let is_object = || {
+        let parts = value.split_once('/');
+        key.eq_ignore_ascii_case("secret") && parts.is_some_and(|(namespace, name)| is_name(namespace) && is_name(name))
+    };
+    let is_state = || is_among(value, "expired invalid missing required revoked empty unset enabled disabled");
+    is_address || (kind == Kind::Token && ((is_small && value.len() <= 6) || is_object() || is_state()))
 }
 
 /// The length of what opens a list of one, or a Python byte string.
@@ -200,5 +224,6 @@ fn looks_generated(value: &str) -> bool {
     let is_hexadecimal = value.len() >= 32 && value.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_mixed = has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
     let is_encoded = value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=%_-".contains(&byte));
-    is_hexadecimal || (value.len() >= 12 && is_mixed && is_encoded && (has(u8::is_ascii_digit) || value.ends_with('=')))
+    is_hexadecimal
+        || (is_mixed && is_encoded && value.len() >= 12 && (value.ends_with('=') || is_mixed_and_generated(value, 12)))
 }

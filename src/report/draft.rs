@@ -255,7 +255,7 @@ fn amend(spec: &mut FailureReportSpec, amendment: &Amendment, home: &str, catalo
             let is_known = occurrence.events.iter().any(|known| {
                 (&known.reason, &known.container, known.first_seen)
                     == (&event.reason, &event.container, event.first_seen)
-                    && known.message == event.message
+                    && crate::redact::is_masked_form(&known.message, &event.message)
             });
             if is_known {
                 return;

@@ -53,6 +53,15 @@ fn causes(ran: &Ran) -> Vec<String> {
 const JSON: &[&str] = &["-o", "json"];
 
 #[test]
+fn a_pods_own_secrets_are_masked_in_its_saved_log() {
+    let mut pod = failed_pod();
+    pod["spec"]["containers"][0]["env"] = json!([{"name": "DB_PASSWORD", "value": "marmalade"}]);
+    let log = b"fatal: cannot log in as marmalade\n";
+    let ran = diagnose(folder(&[("pod.json", pod.to_string().as_bytes()), ("logs/shop/loader/main.log", log)]), JSON);
+    assert!(ran.stdout.contains("log in as [REDACTED]") && !ran.stdout.contains("marmalade"), "{}", ran.stdout);
+}
+
+#[test]
 fn people_get_the_cause_the_proof_and_a_next_step_without_secrets_or_colour() {
     let ran = diagnose(case(), &[]);
     assert_eq!((ran.code, ran.stderr.as_str()), (0, ""));

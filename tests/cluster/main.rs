@@ -21,3 +21,4 @@ mod nodes;
 mod operator;
 mod plugin;
 mod reset;
+mod secrets;

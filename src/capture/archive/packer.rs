@@ -18,6 +18,7 @@ use prometheus::IntCounter;
 
 use super::spool::Upload;
 use crate::{
+    api::Secrets,
     capture::logs::ENDS_EARLY,
     cluster::logs::Sink,
     redact::{CONTEXT_BYTES, Redactor, plain},
@@ -100,6 +101,8 @@ impl Packed {
 
 pub struct Packer {
     redactor: Arc<Redactor>,
+    /// The Pod's, and those recognised so far.
+    secrets: Secrets,
     max_bytes: usize,
     allowance: Arc<Allowance>,
     undecoded: Vec<u8>,
@@ -111,9 +114,20 @@ pub struct Packer {
 }
 
 impl Packer {
-    pub fn new(redactor: Arc<Redactor>, max_bytes: usize, allowance: Arc<Allowance>) -> Self {
+    pub fn new(redactor: Arc<Redactor>, secrets: &Secrets, max_bytes: usize, allowance: Arc<Allowance>) -> Self {
         let (undecoded, text, packed) = Default::default();
-        Self { redactor, max_bytes, allowance, undecoded, text, packed_bytes: 0, packed, has_dropped_a_block: false }
+        let secrets = redactor.starting_from(secrets);
+        Self {
+            redactor,
+            secrets,
+            max_bytes,
+            allowance,
+            undecoded,
+            text,
+            packed_bytes: 0,
+            packed,
+            has_dropped_a_block: false,
+        }
     }
 
     pub fn finish(mut self, is_complete: bool) -> Packed {
@@ -137,7 +151,7 @@ impl Packer {
 
     /// Packs the text up to `end`.
     fn pack(&mut self, end: usize) {
-        let masked = self.redactor.part(&self.text, self.packed_bytes..end);
+        let masked = self.redactor.part(&self.text, self.packed_bytes..end, &mut self.secrets);
         let mut rest = masked.as_str();
         // A block is the unit of cutting, so under a small limit it must be small.
         let most = (self.max_bytes / 8).max(4);

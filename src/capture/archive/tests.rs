@@ -132,6 +132,21 @@ fn says_what_is_wrong_with_the_settings() {
     }
 }
 
+#[test]
+fn a_secret_is_masked_by_its_value_many_blocks_later() {
+    let mut secrets = crate::api::Secrets::default();
+    secrets.insert("marmalade");
+    let redactor = Arc::new(Redactor::new(&config::Redaction::default()).unwrap());
+    let allowance = Allowance::new(usize::MAX, prometheus::IntCounter::new("unused", "Unused.").unwrap());
+    let mut packer = Packer::new(redactor, &secrets, usize::MAX, allowance);
+    let text = format!("password=swordfish\n{}got swordfish and marmalade\n", "working\n".repeat(60_000));
+    text.as_bytes().chunks(8192).for_each(|chunk| packer.push(chunk));
+    let compressed: Vec<u8> = packer.finish(true).into_upload().parts.into_iter().flatten().collect();
+    let mut log = String::new();
+    flate2::read::MultiGzDecoder::new(compressed.as_slice()).read_to_string(&mut log).unwrap();
+    assert!(log.ends_with("working\ngot [REDACTED] and [REDACTED]\n"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
 
@@ -148,7 +163,7 @@ proptest! {
         let unit = format!("é \x1b[1mtoken\x1b[0m={}{gap}{key}{gap}", material.repeat(secret_bytes / 64));
         let text = unit.repeat(400_000 / unit.len()) + "the end";
         let redactor = Arc::new(Redactor::new(&config::Redaction::default()).unwrap());
-        let mut packer = Packer::new(redactor, max_bytes, Allowance::new(usize::MAX, prometheus::IntCounter::new("unused", "Unused.").unwrap()));
+        let mut packer = Packer::new(redactor, &Default::default(), max_bytes, Allowance::new(usize::MAX, prometheus::IntCounter::new("unused", "Unused.").unwrap()));
         text.as_bytes().chunks(chunk).for_each(|chunk| packer.push(chunk));
         let compressed: Vec<u8> = packer.finish(true).into_upload().parts.into_iter().flatten().collect();
         let mut log = String::new();

@@ -22,7 +22,7 @@ fn ring(bytes: &[u8], chunk: usize) -> Ring {
 }
 
 fn window(bytes: impl AsRef<[u8]>) -> String {
-    ring(bytes.as_ref(), 8192).window(redactor()).0
+    ring(bytes.as_ref(), 8192).window(redactor(), &mut Secrets::default()).0
 }
 
 fn lines_with(text: &str, needle: &str) -> Vec<Range<usize>> {
@@ -31,7 +31,7 @@ fn lines_with(text: &str, needle: &str) -> Vec<Range<usize>> {
 
 #[test]
 fn a_short_log_is_kept_whole_and_readable() {
-    let kept = ring(b"\x1b[31mred\x1b[0m \xff\xfe a\0b\r\nlast", 3).window(redactor());
+    let kept = ring(b"\x1b[31mred\x1b[0m \xff\xfe a\0b\r\nlast", 3).window(redactor(), &mut Secrets::default());
     assert_eq!(kept, ("red \u{fffd}\u{fffd} ab\nlast".to_owned(), false));
 }
 
@@ -44,7 +44,8 @@ fn a_progress_bar_pushes_nothing_out() {
 #[test]
 fn a_huge_line_keeps_its_end_with_secrets_masked() {
     let line = format!("{} password=abc the end\n", "x".repeat(10 << 20));
-    let log = from_reader(line.as_bytes(), &config(), redactor(), &Catalogue::new(&[]).unwrap()).unwrap();
+    let log = from_reader(line.as_bytes(), &config(), redactor(), &Secrets::default(), &Catalogue::new(&[]).unwrap())
+        .unwrap();
     assert!(log.truncated && log.text.len() == 1024);
     assert!(log.text.starts_with("…xxx") && log.text.ends_with("x password=[REDACTED] the end\n"));
 }
@@ -53,7 +54,7 @@ fn a_huge_line_keeps_its_end_with_secrets_masked() {
 fn a_stream_that_started_late_loses_its_first_line() {
     let mut ring = ring(b"half-a-secret\nwhole\n", 5);
     ring.started_late();
-    assert_eq!(ring.window(redactor()), ("whole\n".to_owned(), true));
+    assert_eq!(ring.window(redactor(), &mut Secrets::default()), ("whole\n".to_owned(), true));
 }
 
 #[test]
@@ -100,7 +101,7 @@ proptest! {
     ) {
         let after = cut.saturating_sub(inside.index(secret.len()));
         let text = format!("{}{secret} {}", filler.repeat(4200), &filler.repeat(after)[..after]);
-        let (window, _) = ring(text.as_bytes(), chunk).window(redactor());
+        let (window, _) = ring(text.as_bytes(), chunk).window(redactor(), &mut Secrets::default());
         prop_assert!(!window.contains(['Z', '8']), "{window}");
     }
 
@@ -110,10 +111,10 @@ proptest! {
         chunk in 1..5000_usize,
     ) {
         let bytes: Vec<u8> = pieces.iter().flat_map(|(piece, times)| piece.repeat(*times)).chain(*b"\n\nend\n").collect();
-        let chunked = ring(&bytes, chunk).window(redactor());
+        let chunked = ring(&bytes, chunk).window(redactor(), &mut Secrets::default());
         prop_assert!(chunked.0.ends_with("\nend\n") || chunked.0 == "end\n");
         prop_assert_eq!(plain(&chunked.0), chunked.0.as_str());
-        prop_assert_eq!(chunked, ring(&bytes, usize::MAX).window(redactor()));
+        prop_assert_eq!(chunked, ring(&bytes, usize::MAX).window(redactor(), &mut Secrets::default()));
     }
 
     #[test]

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::{Findings, NODE_REPORTS, Rules};
 use crate::{
     api::{
-        Cause, Class, FailureReport, FailureReportSpec, Log, LogSource, MissingLog, Occurrence, Subject,
+        Cause, Class, FailureReport, FailureReportSpec, Log, LogSource, MissingLog, Occurrence, Secrets, Subject,
         naming::report_name,
     },
     capture::tail,
@@ -35,8 +35,10 @@ pub(super) fn examine(
     };
     let decoded = objects.decode();
     let mut survey = survey_at(time, decoded.observations);
-    let (assigned, left_over) = logs.assign(&survey.wanted_logs())?;
-    let read = assigned.iter().map(|(id, log)| Ok((id.as_str(), read_log(rules, log)?)));
+    let wanted = survey.wanted_logs();
+    let (assigned, left_over) = logs.assign(&wanted)?;
+    let secrets: HashMap<_, _> = wanted.into_iter().map(|it| (it.container_id, it.secrets)).collect();
+    let read = assigned.iter().map(|(id, log)| Ok((id.as_str(), read_log(rules, log, secrets.get(id))?)));
     let read = read.collect::<Result<HashMap<_, _>, Error>>()?;
     let not_provided = || Log::missing(MissingLog::NotProvided, "");
     let mut reports = survey
@@ -81,8 +83,10 @@ fn is_blocked(report: &FailureReport) -> bool {
     report.diagnosis().is_some_and(|main| !is_only_slow(&main.cause))
 }
 
-fn read_log(rules: &Rules, saved: &SavedLog) -> Result<Log, Error> {
-    let log = tail::from_reader(saved.text()?.as_bytes(), &rules.config.logs, &rules.redactor, &rules.catalogue)?;
+fn read_log(rules: &Rules, saved: &SavedLog, secrets: Option<&Secrets>) -> Result<Log, Error> {
+    let secrets = secrets.cloned().unwrap_or_default();
+    let log =
+        tail::from_reader(saved.text()?.as_bytes(), &rules.config.logs, &rules.redactor, &secrets, &rules.catalogue)?;
     Ok(Log { source: log.source.or(Some(LogSource::File)).filter(|_| log.missing.is_none()), ..log })
 }
 
@@ -100,7 +104,8 @@ fn diagnose_again(rules: &Rules, mut report: FailureReport) -> FailureReport {
 }
 
 fn of_bare_log(rules: &Rules, saved: &SavedLog, at: Timestamp) -> Result<FailureReport, Error> {
-    let occurrence = Occurrence { id: "log".into(), at, log: Some(read_log(rules, saved)?), ..Occurrence::default() };
+    let occurrence =
+        Occurrence { id: "log".into(), at, log: Some(read_log(rules, saved, None)?), ..Occurrence::default() };
     let spec = FailureReportSpec {
         subject: Subject { kind: screen::BARE_LOG.into(), name: saved.origin.clone(), ..Subject::default() },
         class: Some(Class::Exit),

@@ -106,6 +106,24 @@ fn an_event_that_comes_a_moment_late_is_added() {
 }
 
 #[test]
+fn what_comes_late_is_masked_with_the_secrets_of_the_pod_and_its_log() {
+    let env =
+        json!({"spec": {"containers": [{"name": "main", "env": [{"name": "DB_PASSWORD", "value": "swordfish"}]}]}});
+    let mut scene = Scene::new();
+    let failure = scene.apply(1, with(crashed("web-1", ended(137, 0, 1)), env)).failures().remove(0);
+    scene.apply(2, event("Pod", "web-1", "Unhealthy", "got swordfish", 1));
+    let mut log = crate::api::Log::default();
+    log.secrets.insert("marmalade");
+    scene.detector.describe_and_listen(&failure, None, Some(&log));
+    scene.apply(3, event("Pod", "web-1", "Unhealthy", "got swordfish and marmalade", 3));
+    let late = scene.signals.iter().filter_map(|signal| match signal {
+        Signal::Amend(_, Amendment::Event { event, .. }) => Some(event.message.as_str()),
+        _ => None,
+    });
+    assert_eq!(late.collect::<Vec<_>>(), ["got [REDACTED]", "got [REDACTED] and [REDACTED]"]);
+}
+
+#[test]
 fn only_logs_at_risk_are_followed() {
     let risks = |pod: Value| follows(Scene::new().apply(1, pod));
     let of_job = || attempt("train-1", "Running", running(0));

@@ -11,7 +11,9 @@ pub const ALWAYS_KNOWN: &[&str] = &["message", "path", "address", "image"];
 
 const MAX_VALUE_BYTES: usize = 160;
 
-static PATH: Fixed = Fixed::new(r#"(?:^|[\s'"`(\[=<\x98\x9c]|file:)(?P<it>\.{0,2}/[\w.@~+-][\w.@~+/%=*-]*)"#);
+static PATH: Fixed = Fixed::new(
+    r#"(?:^|[\s'"`(\[=<\x98\x9c]|file:)(?P<it>\.{0,2}/(?:[\w.@~+-]|\[REDACTED\])(?:[\w.@~+/%=*-]|\[REDACTED\])*)"#,
+);
 static QUOTED_FILE: Fixed = Fixed::new(r#"['"`](?P<it>[\w.-]+(?:/[\w./-]*|\.[a-z]\w*))['"`]"#);
 static BARE_FILE: Fixed = Fixed::new(r"\b(?:open|stat|mkdir|read|cat:) (?P<it>[\w./-]+):");
 static HOST_AND_PORT: Fixed = Fixed::new(
@@ -167,6 +169,7 @@ mod tests {
                 "/etc/app.yml",
             ),
             ("FileNotFoundError: [Errno 2] No such file or directory: 'data/train.csv'", "data/train.csv"),
+            ("open /data/[REDACTED]/a.csv: no such file or directory", "/data/[REDACTED]/a.csv"),
             ("open config.toml: no such file or directory", "config.toml"),
         ] {
             assert_eq!(path(line).as_deref(), Some(expected));
