@@ -80,13 +80,60 @@ spec:
                 nullable: true
                 type: string
               count:
-                description: How many times it happened, each occurrence counted once.
+                description: How many times it happened in all episodes, each occurrence counted once.
                 format: uint32
                 minimum: 0.0
                 type: integer
               countIsLowerBound:
                 description: True when it may have happened more often than `count` says.
                 type: boolean
+              earlierCount:
+                description: How much of `count` belongs to earlier episodes.
+                format: uint32
+                minimum: 0.0
+                type: integer
+              earlierEpisodes:
+                description: The last 10 episodes before the current one, oldest first.
+                items:
+                  description: A spell of failure that was resolved before the report was reopened.
+                  properties:
+                    cause:
+                      default: Unknown
+                      description: The cause that it was given.
+                      type: string
+                    count:
+                      description: How many times it happened.
+                      format: uint32
+                      minimum: 0.0
+                      type: integer
+                    firstSeen:
+                      description: When it began.
+                      format: date-time
+                      type: string
+                    lastSeen:
+                      description: When its last failure was seen.
+                      format: date-time
+                      type: string
+                    resolvedAt:
+                      description: When it was resolved.
+                      format: date-time
+                      type: string
+                    summary:
+                      description: The summary that it was given.
+                      type: string
+                  required:
+                  - firstSeen
+                  - lastSeen
+                  - resolvedAt
+                  type: object
+                type: array
+              episodeSince:
+                description: >-
+                  When the current episode began, if the report has been reopened. The evidence
+                  and the status concern only it.
+                format: date-time
+                nullable: true
+                type: string
               explainedBy:
                 description: The Node report that explains this failure, if there is one.
                 nullable: true
@@ -247,6 +294,32 @@ spec:
                     format: date-time
                     nullable: true
                     type: string
+                  intervals:
+                    description: >-
+                      When the counted failures happened, oldest first. The older they are, the wider
+                      their intervals.
+                    items:
+                      description: Failures that happened within one span of time.
+                      properties:
+                        count:
+                          description: How many there were.
+                          format: uint32
+                          minimum: 0.0
+                          type: integer
+                        from:
+                          description: None was earlier than this.
+                          format: date-time
+                          type: string
+                        to:
+                          description: When the last happened.
+                          format: date-time
+                          type: string
+                      required:
+                      - count
+                      - from
+                      - to
+                      type: object
+                    type: array
                   lastWrite:
                     description: Identifies the last update, in case its reply was lost.
                     type: string
@@ -1060,6 +1133,14 @@ spec:
                         restartPolicy:
                           description: "`Always`, `OnFailure` or `Never`."
                           type: string
+                        revision:
+                          description: The hash of the template that its controller made it from.
+                          type: string
+                        revisionNumber:
+                          description: That revision's number, where the controller gives one.
+                          format: int64
+                          nullable: true
+                          type: integer
                         schedulingGates:
                           description: The gates that keep the Pod from being scheduled.
                           items:

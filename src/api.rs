@@ -7,6 +7,7 @@
 mod cause;
 mod container;
 mod dropped;
+mod episode;
 pub(crate) mod keys;
 mod log;
 pub(crate) mod naming;
@@ -23,6 +24,7 @@ mod summary;
 pub use cause::*;
 pub use container::*;
 pub(crate) use dropped::Dropped;
+pub use episode::*;
 pub use log::*;
 pub(crate) use naming::ReportId;
 pub use node::*;
@@ -32,7 +34,7 @@ pub use remediation::*;
 pub use report::*;
 pub use secrets::Secrets;
 pub use status::*;
-pub(crate) use summary::ReportSummary;
+pub(crate) use summary::{ReportSummary, Series};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

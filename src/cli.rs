@@ -3,6 +3,7 @@
 mod approve;
 mod complete;
 mod connection;
+mod current;
 mod diagnose;
 mod explain;
 mod generate;

@@ -12,6 +12,7 @@ mod jobs;
 mod key;
 mod lasting;
 pub mod nodes;
+mod ongoing;
 mod placement;
 mod pods;
 mod refusals;
@@ -59,6 +60,7 @@ pub struct Detector {
     events: events::EventStore,
     workloads: workload::Workloads,
     history: standing::History,
+    ongoing: ongoing::Ongoing,
     candidates: placement::Candidates,
     nodes: nodes::NodeWatch,
     /// The signals of the call in progress.
@@ -81,6 +83,7 @@ impl Detector {
             events: events::EventStore::default(),
             workloads: workload::Workloads::default(),
             history: standing::History::default(),
+            ongoing: ongoing::Ongoing::default(),
             candidates: placement::Candidates::default(),
             signals: Vec::new(),
         }
@@ -122,12 +125,16 @@ impl Detector {
         self.events.forget_listeners(now);
         self.workloads.forget_unused();
         let mut signals = self.take_signals(now);
-        signals.extend(self.nodes.tick(now));
+        let mut released = self.nodes.tick(now);
+        self.ongoing.note(&mut released);
+        signals.extend(released);
         signals
     }
 
     fn take_signals(&mut self, now: Timestamp) -> Vec<Signal> {
-        self.nodes.filter(std::mem::take(&mut self.signals), now)
+        let mut signals = self.nodes.filter(std::mem::take(&mut self.signals), now);
+        self.ongoing.note(&mut signals);
+        signals
     }
 
     /// Emits a failure, unless it is opted out or its report would already have expired.

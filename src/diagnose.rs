@@ -20,6 +20,7 @@ mod memory;
 mod nodes;
 mod probes;
 mod ranking;
+mod recency;
 mod scene;
 mod scheduling;
 mod setup;

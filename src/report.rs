@@ -3,10 +3,12 @@
 //! Failures gather in a [`draft::Draft`] for each report. Merging a draft into the stored report is pure and can be
 //! repeated without counting anything twice, so a write can always be tried again.
 
-mod caps;
+pub mod caps;
 mod draft;
+mod episodes;
 mod fit;
 pub mod index;
+pub mod intervals;
 mod ledger;
 mod pace;
 pub mod queue;
@@ -15,6 +17,7 @@ mod request;
 mod status;
 pub mod store;
 pub mod survey;
+pub mod totals;
 pub mod writer;
 
 use std::sync::Arc;

@@ -16,6 +16,7 @@ pub enum Dropped {
     OldEvents,
     OldSuccesses,
     OlderThanAllUnderACap,
+    OngoingFailures,
     QueueFull,
     Refusals,
     RemediationMirrors,

@@ -44,7 +44,9 @@ pub fn label_value(text: &str) -> String {
 pub fn run_name_stem(name: &str) -> Option<&str> {
     let (stem, suffix) = name.rsplit_once('-')?;
     let is_generated = suffix.len() == 5 && suffix.chars().all(|c| "bcdfghjklmnpqrstvwxz2456789".contains(c));
+    let is_padded_index = suffix.starts_with('0') && suffix.chars().all(|c| c.is_ascii_digit());
     let is_stamp = suffix.len() >= 5
+        && !is_padded_index
         && suffix.chars().all(|c| c.is_ascii_hexdigit())
         && suffix.contains(|c: char| c.is_ascii_digit());
     (is_generated || is_stamp).then(|| run_name_stem(stem).unwrap_or(stem))

@@ -17,6 +17,12 @@ pub struct PodFacts {
     /// The Pod's UID.
     #[serde(default, skip_serializing_if = "is_default")]
     pub uid: String,
+    /// The hash of the template that its controller made it from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub revision: String,
+    /// That revision's number, where the controller gives one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub revision_number: Option<i64>,
     /// The Pod's phase.
     #[serde(default, skip_serializing_if = "is_default")]
     pub phase: String,

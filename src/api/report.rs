@@ -9,7 +9,10 @@ use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{EventRecord, FailureReportStatus, Finding, NodeIncident, Occurrence, Related, ReportId, is_default};
+use super::{
+    Episode, EventRecord, FailureReportStatus, Finding, Interval, NodeIncident, Occurrence, Related, ReportId,
+    is_default,
+};
 
 /// What happened. Coroner writes this; to ask for a report, create one with only `subject`.
 #[derive(Clone, Debug, Default, PartialEq, CustomResource, Serialize, Deserialize, JsonSchema)]
@@ -60,7 +63,7 @@ pub struct FailureReportSpec {
     /// The class of symptom that the report gathers. Absent from a report that a person asked for.
     #[serde(default, skip_serializing_if = "is_default")]
     pub class: Option<Class>,
-    /// How many times it happened, each occurrence counted once.
+    /// How many times it happened in all episodes, each occurrence counted once.
     #[serde(default, skip_serializing_if = "is_default")]
     pub count: u32,
     /// True when it may have happened more often than `count` says.
@@ -72,6 +75,15 @@ pub struct FailureReportSpec {
     /// When it last happened, or was last seen to persist.
     #[serde(default, skip_serializing_if = "is_default")]
     pub last_seen: Option<Timestamp>,
+    /// When the current episode began, if the report has been reopened. The evidence and the status concern only it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub episode_since: Option<Timestamp>,
+    /// How much of `count` belongs to earlier episodes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub earlier_count: u32,
+    /// The last 10 episodes before the current one, oldest first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub earlier_episodes: Vec<Episode>,
     /// How the run stands: Retrying, Failed or Succeeded. Absent for long-running workloads.
     #[serde(default, skip_serializing_if = "is_default")]
     pub outcome: Option<Outcome>,
@@ -216,6 +228,9 @@ pub struct Ledger {
     /// Entries up to this time have been dropped to keep the ledger small.
     #[serde(default, skip_serializing_if = "is_default")]
     pub horizon: Option<Timestamp>,
+    /// When the counted failures happened, oldest first. The older they are, the wider their intervals.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub intervals: Vec<Interval>,
     /// Identifies the last update, in case its reply was lost.
     #[serde(default, skip_serializing_if = "is_default")]
     pub last_write: String,

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::{
-    Cause, Class, FailureReport, Mode, Outcome, Owner, Phase, RemediationState, ReportId, Resolution, Subject, Symptom,
+    Cause, Class, FailureReport, FailureReportStatus, Mode, Outcome, Owner, Phase, RemediationState, ReportId,
+    Resolution, Subject, Symptom, naming::run_name_stem,
 };
 
 /// What the operator keeps in memory of each stored report: enough for caps, resolution and metrics.
@@ -19,13 +20,19 @@ pub struct ReportSummary {
     pub class: Option<Class>,
     /// The latest occurrence's symptom, unless the run has stalled, which is dated from its start.
     pub symptom: Option<Symptom>,
+    /// In the current episode, as is `first_seen`.
     pub count: u32,
     pub first_seen: Option<Timestamp>,
     pub last_seen: Option<Timestamp>,
     pub outcome: Option<Outcome>,
     /// Absent until the report has been diagnosed.
     pub cause: Option<Cause>,
+    /// The causes of other findings and of earlier episodes, each with the failures that went under it and the last.
+    pub former_causes: Vec<(Cause, u32, Option<Timestamp>)>,
+    /// Whether it holds a log, or what one showed.
+    pub has_log: bool,
     pub phase: Option<Phase>,
+    /// Absent once a new episode has begun, even while the phase still describes the last.
     pub resolution: Option<Resolution>,
     pub superseded: bool,
     /// Absent where the remediation is only suggested.
@@ -45,9 +52,46 @@ impl ReportSummary {
         self.class.is_none() && self.last_seen.is_none()
     }
 
-    /// The kind and name that the subject's runs share: the owner's, or else its own.
-    pub fn series(&self) -> (&str, &str) {
-        self.owner.as_ref().map_or((&self.subject.kind, &self.subject.name), |owner| (&owner.kind, &owner.name))
+    pub fn series(&self) -> Series<'_> {
+        Series::of(&self.subject, self.owner.as_ref(), self.class == Some(Class::Run))
+    }
+
+    /// Whether it calls for an alert on a workload or node that is failing, or on a run that is stuck.
+    pub fn is_down(&self) -> bool {
+        let is_stuck = matches!(
+            self.symptom,
+            Some(
+                Symptom::CannotStart
+                    | Symptom::Pending
+                    | Symptom::CannotCreatePods
+                    | Symptom::NeverReady
+                    | Symptom::StuckTerminating
+                    | Symptom::SidecarRunning
+                    | Symptom::Stalled
+            )
+        );
+        // A run that is being retried may yet succeed, so it needs no one unless it is stuck.
+        let needs_help = self.outcome.is_none() || (self.outcome == Some(Outcome::Retrying) && is_stuck);
+        needs_help && self.class.is_some() && self.resolution.is_none()
+    }
+}
+
+/// What counts as one workload within a namespace: a long-running one, or all the runs of the same work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Series<'a> {
+    pub kind: &'a str,
+    pub name: &'a str,
+}
+
+impl<'a> Series<'a> {
+    pub fn of(subject: &'a Subject, owner: Option<&'a Owner>, is_run: bool) -> Self {
+        if let Some(Owner { kind, name }) = owner {
+            return Self { kind, name };
+        }
+        match run_name_stem(&subject.name) {
+            Some(stem) if is_run && subject.kind != "Pod" => Self { kind: "NamePrefix", name: stem },
+            _ => Self { kind: &subject.kind, name: &subject.name },
+        }
     }
 }
 
@@ -56,6 +100,11 @@ impl From<&FailureReport> for ReportSummary {
         let (spec, status) = (&report.spec, report.status.as_ref());
         let remediation = status.and_then(|status| status.remediation.as_ref());
         let symptoms = || spec.occurrences.iter().map(|occurrence| occurrence.symptom);
+        let is_of_this_episode = |status: &&FailureReportStatus| {
+            status.resolved_at.is_none() || status.resolved_at != spec.previously_resolved_at()
+        };
+        let others = status.iter().flat_map(|status| &status.findings).map(|other| (other.cause.clone(), 0, None));
+        let earlier = spec.earlier_episodes.iter().map(|past| (past.cause.clone(), past.count, Some(past.last_seen)));
         Self {
             namespace: report.metadata.namespace.clone().unwrap_or_default(),
             name: report.metadata.name.clone().unwrap_or_default(),
@@ -63,13 +112,19 @@ impl From<&FailureReport> for ReportSummary {
             owner: spec.owner.clone(),
             class: spec.class,
             symptom: symptoms().find(|symptom| *symptom == Symptom::Stalled).or(symptoms().next_back()),
-            count: spec.count,
-            first_seen: spec.first_seen,
+            count: spec.episode_count(),
+            first_seen: spec.episode_start(),
             last_seen: spec.last_seen,
             outcome: spec.outcome,
             cause: report.diagnosis().map(|finding| finding.cause.clone()),
             phase: status.and_then(|status| status.phase),
-            resolution: status.and_then(|status| status.reason),
+            resolution: status.filter(is_of_this_episode).and_then(|status| status.reason),
+            former_causes: others.chain(earlier).collect(),
+            has_log: spec
+                .occurrences
+                .iter()
+                .filter_map(|it| it.log.as_ref())
+                .any(|log| !log.text.is_empty() || log.finding.is_some()),
             remediation: remediation.filter(|step| step.mode != Mode::Suggest).map(|step| step.state),
             has_acted: remediation.is_some_and(|step| step.attempts > 0),
             superseded: spec.superseded,

@@ -40,7 +40,11 @@ pub fn signature(occurrence: &Occurrence, catalogue: &Catalogue) -> String {
     let ended = occurrence.termination.as_ref().map(|ended| format!("{} {}", ended.exit_code, ended.reason));
     short_hash(&[
         &format!("{:?}", occurrence.symptom),
-        occurrence.container.as_ref().map_or("", |container| &container.name),
+        &format!(
+            "{}{}",
+            occurrence.container.as_ref().map_or("", |container| &container.name),
+            occurrence.pod.as_ref().map_or("", |pod| &pod.revision)
+        ),
         &ended.unwrap_or_default(),
         catalogue.diagnose_occurrence(occurrence).cause.as_str(),
     ])

@@ -19,6 +19,7 @@ use super::{
 use crate::{
     api::{Cause, FailureReport, Phase},
     config::Period,
+    report::totals::{Total, totals},
 };
 
 const RECONNECT_AFTER: Duration = Duration::from_secs(2);
@@ -67,12 +68,28 @@ impl Arguments {
         let status = report.status.as_ref();
         let findings = || status.into_iter().flat_map(|status| status.diagnosis.iter().chain(&status.findings));
         let has_cause = |cause: &String| findings().any(|finding| finding.cause.as_str().eq_ignore_ascii_case(cause));
-        let is_recent =
-            |since: Period| screen::last_seen(report).is_some_and(|at| now.duration_since(at) <= since.signed());
-        (self.cause.is_empty() || self.cause.iter().any(has_cause))
+        let start = self.since.map(|since| since.before(now));
+        let had_cause = |cause: &String| {
+            let mut within = report.spec.earlier_episodes.iter().filter(|past| Some(past.last_seen) >= start);
+            self.summary && within.any(|past| past.cause.as_str().eq_ignore_ascii_case(cause))
+        };
+        (self.cause.is_empty() || self.cause.iter().any(has_cause) || self.cause.iter().any(had_cause))
             && self.node.as_ref().is_none_or(|node| screen::nodes(report).any(|own| own == node))
-            && self.since.is_none_or(is_recent)
+            && start.is_none_or(|start| screen::is_seen_since(report, start))
             && !(self.active && status.and_then(|status| status.phase) == Some(Phase::Resolved))
+    }
+
+    /// The filters apply to earlier episodes too.
+    fn totals<'a>(&self, reports: &'a [FailureReport], now: Timestamp) -> Vec<Total<'a>> {
+        let is_wanted =
+            |cause: &str| self.cause.is_empty() || self.cause.iter().any(|it| it.eq_ignore_ascii_case(cause));
+        let mut totals = totals(reports, self.since.map(|since| since.before(now)));
+        totals.retain(|total| {
+            let mut others = total.latest.status.iter().flat_map(|status| &status.findings).filter(|_| !total.is_past);
+            (is_wanted(total.cause) || others.any(|other| is_wanted(other.cause.as_str())))
+                && !(total.is_past && self.active)
+        });
+        totals
     }
 
     fn is_filtered(&self) -> bool {
@@ -125,7 +142,7 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
             return Ok(());
         }
         None if arguments.output == Some(Format::Name) => reports.iter().map(name).collect(),
-        None if arguments.summary => screen.summary(&reports, arguments.columns(&cluster), now),
+        None if arguments.summary => screen.summary(&arguments.totals(&reports, now), arguments.columns(&cluster), now),
         None => screen.list(&reports, arguments.columns(&cluster), now),
     };
     Ok(output::print(&text)?)

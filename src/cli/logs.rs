@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{
     Error,
     connection::{Connection, Flags},
+    current,
     output::{self, Progress},
     screen::{self, Screen},
     target::{self, Target},
@@ -12,7 +13,7 @@ use super::{
 use crate::{
     api::{FailureReport, Log, Occurrence},
     capture::archive,
-    config::Config,
+    config::{Config, Period},
     redact::plain,
 };
 
@@ -32,6 +33,9 @@ pub struct Arguments {
     /// List the kept attempts
     #[arg(long, conflicts_with_all = ["attempt", "previous", "full"])]
     list: bool,
+    /// Only an attempt that failed within this time, such as 15m
+    #[arg(long, value_name = "DURATION")]
+    since: Option<Period>,
     /// Only the last lines; -1 is all
     #[arg(long, value_name = "LINES", allow_negative_numbers = true)]
     tail: Option<i64>,
@@ -53,16 +57,19 @@ fn option(text: &str) -> Result<(String, String), &'static str> {
 pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     let cluster = Connection::open(flags).await?;
     let target = Target::new(&arguments.target);
-    let reports = target.find(&cluster, flags, true).await?;
+    let reports = current::within(&cluster, target.find(&cluster, flags, true).await?, arguments.since).await?;
     // A workload has a report for each container, and some of them are about Pods that never ran.
     let has_attempts = |report: &&FailureReport| screen::attempts(report).any(|attempt| arguments.allows(attempt.1));
     let Some(report) = reports.iter().find(has_attempts).or(reports.first()) else { return Ok(()) };
+    if let Some(notice) = current::newer_run(&cluster, report).await {
+        output::note(notice);
+    }
     if arguments.list && has_attempts(&report) {
         return Ok(output::print(&Screen::for_stdout().attempts(report, jiff::Timestamp::now()))?);
     }
     let (number, occurrence, log) = arguments.choose(report, &target.name).map_err(Error::Refused)?;
     let (kept, origin) = (screen::attempts(report).count(), screen::instance(occurrence));
-    if kept > 1 || report.spec.count > 1 {
+    if kept > 1 || report.spec.episode_count() > 1 {
         let more = if kept > 1 { " --list shows the others." } else { "" };
         output::note(format_args!("Kept attempt {number} of {kept}: {origin}.{more}"));
     }
@@ -77,7 +84,10 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
 impl Arguments {
     fn allows(&self, occurrence: &Occurrence) -> bool {
         let container = occurrence.container.as_ref().map(|container| &container.name);
-        self.container.as_ref().is_none_or(|wanted| container == Some(wanted))
+        // A state that lasts is dated from its start, and its log is read as it goes on.
+        let is_recent =
+            |since: Period| occurrence.termination.is_none() || occurrence.at >= since.before(jiff::Timestamp::now());
+        self.container.as_ref().is_none_or(|wanted| container == Some(wanted)) && self.since.is_none_or(is_recent)
     }
 
     fn choose<'a>(&self, report: &'a FailureReport, name: &str) -> Result<screen::Attempt<'a>, String> {

@@ -112,7 +112,11 @@ impl Screen {
         let cause = self.paint(if page.is_over { Style::Good } else { Style::Bad }, &inline(&page.cause));
         let subject = self.paint(Style::Strong, &inline(&page.subject));
         let fits = self.width.is_none_or(|width| display_width(&cause) + display_width(&subject) + 2 <= width);
-        let mut text = format!("{cause}{}{subject}\n", if fits { "  " } else { "\n" });
+        let mut text = String::new();
+        if !page.notice.is_empty() {
+            text += &(self.wrap("", "", Style::Proof, &inline(&page.notice)) + "\n");
+        }
+        text += &format!("{cause}{}{subject}\n", if fits { "  " } else { "\n" });
         if !page.summary.is_empty() {
             text += &self.wrap("", "", Style::Plain, &inline(&page.summary));
         }

@@ -17,6 +17,11 @@ impl Period {
     /// Ten years, which keeps arithmetic on timestamps and instants far from overflow.
     const LONGEST: SignedDuration = SignedDuration::from_hours(10 * 365 * 24);
 
+    /// The time that is this long before `now`.
+    pub fn before(self, now: jiff::Timestamp) -> jiff::Timestamp {
+        now.checked_sub(self.signed()).unwrap_or(jiff::Timestamp::MIN)
+    }
+
     pub const fn seconds(seconds: i64) -> Self {
         Self(SignedDuration::from_secs(seconds))
     }

@@ -45,7 +45,9 @@ impl Detector {
         // A Pod that no kubelet has seen has no statuses, yet its container's spec is what a person would check.
         let name = container.map(|container| &container.name).or(spec.containers.first().map(|first| &first.name));
         let requests = pod::requests(&spec);
-        occurrence.pod = Some(pod::facts(pod, &spec, name.map_or("", String::as_str), &requests));
+        let (revision, revision_number) = self.workloads.revision(&pod.metadata);
+        let facts = pod::facts(pod, &spec, name.map_or("", String::as_str), &requests);
+        occurrence.pod = Some(PodFacts { revision, revision_number, ..facts });
         occurrence.container = name.map(|name| container::facts(pod, &spec, name, container));
         if failure.symptom == Symptom::Pending && node.is_empty() {
             occurrence.candidates = self.candidates(&spec, &requests);

@@ -63,6 +63,10 @@ impl Wait {
         self.clock.emitted_at.is_some()
     }
 
+    pub fn has_shown(&self, symptom: Symptom) -> bool {
+        self.symptom == symptom && self.has_been_emitted()
+    }
+
     fn strike_if_due(&mut self, events: &EventStore, config: &Config, now: Timestamp) -> Option<Failure> {
         if !self.clock.is_due(config, now) {
             return None;

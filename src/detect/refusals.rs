@@ -43,6 +43,10 @@ pub(super) struct Refusals {
 }
 
 impl Refusals {
+    pub fn holds_for(&self, workload: &Workload) -> bool {
+        self.by_controller.contains_key(&Key::of(workload.uid())) || self.workloads().any(|key| key == workload.key())
+    }
+
     pub fn workloads(&self) -> impl Iterator<Item = Key> {
         self.by_controller.values().filter_map(|refusal| Some(refusal.workload.as_ref()?.key()))
     }

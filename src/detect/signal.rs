@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use super::Workload;
 use crate::{
     api::{
-        Class, Dropped, EventRecord, JobFacts, NodeIncident, Outcome, ReportId, Subject, Symptom, Waiting,
-        naming::short_hash,
+        Class, Dropped, EventRecord, JobFacts, NodeIncident, Outcome, ReportId, ReportSummary, Subject, Symptom,
+        Waiting, naming::short_hash,
     },
     model::{ContainerInstance, ContainerStatus, Pod, Risk, Terminated},
     redact::Environment,
@@ -182,6 +182,20 @@ impl Failure {
                 short_hash(&[pod, &container.name, "Exited"])
             }
             (symptom, _) => short_hash(&[pod, "", &format!("{symptom:?}")]),
+        }
+    }
+
+    /// What a report on this failure alone would be, before any diagnosis.
+    pub fn summary(&self) -> ReportSummary {
+        ReportSummary {
+            namespace: self.report.namespace.clone(),
+            name: self.report.name.clone(),
+            subject: self.workload.subject.clone(),
+            owner: self.workload.owner.clone(),
+            class: Some(self.class),
+            symptom: Some(self.symptom),
+            outcome: self.outcome,
+            ..ReportSummary::default()
         }
     }
 

@@ -99,6 +99,17 @@ impl Detector {
         reports.iter().map(standing).collect()
     }
 
+    /// For each report, whether a Pod of its subject has failed and is still there.
+    pub fn have_failed_pods(&self, reports: &[&ReportSummary]) -> Vec<bool> {
+        let failed =
+            self.pods.values().filter(|pod| pod.life == Life::Failed || (pod.life == Life::Live && pod.is_failing));
+        let workloads: std::collections::HashSet<Key> = failed.map(|pod| pod.workload).collect();
+        let key = |report: &&ReportSummary| {
+            workload_key(&report.namespace, &report.subject, report.class == Some(Class::Run))
+        };
+        reports.iter().map(|report| workloads.contains(&key(report))).collect()
+    }
+
     fn run_standing(&self, report: &ReportSummary, census: &Census) -> Standing {
         let job = self.jobs.get(&Key::of(report.subject.uid.as_deref().unwrap_or_default()));
         let (exists, is_over, succeeded) = match job {

@@ -7,10 +7,16 @@ use std::{
 
 use super::key::{Key, Presence};
 use crate::{
-    api::{Class, Owner, ReportId, Subject, naming::report_name},
+    api::{
+        Class, Owner, ReportId, Series, Subject,
+        naming::{label_value, report_name},
+    },
     config::Config,
     model::{Change, InvolvedObject, Meta, MetaOnly, OwnerReference, Pod},
 };
+
+const REVISION_ANNOTATIONS: [&str; 2] = ["deployment.kubernetes.io/revision", "rollout.argoproj.io/revision"];
+const REVISION_LABELS: [&str; 3] = ["pod-template-hash", "rollouts-pod-template-hash", "controller-revision-hash"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
@@ -51,8 +57,7 @@ impl Workload {
 
     /// Stands for all the runs that share this one's owner, or else its name.
     pub(super) fn series_key(&self) -> Key {
-        let subject = (&self.subject.kind, &self.subject.name);
-        Key::of((&self.namespace, self.owner.as_ref().map_or(subject, |owner| (&owner.kind, &owner.name))))
+        Key::of((&self.namespace, Series::of(&self.subject, self.owner.as_ref(), self.is_run)))
     }
 
     pub(super) fn report_class(&self, class: Class) -> Class {
@@ -79,7 +84,7 @@ enum Parent {
 
 #[derive(Default)]
 pub(super) struct Workloads {
-    replica_sets: HashMap<Key, (Parent, Presence)>,
+    replica_sets: HashMap<Key, (Parent, Presence, Option<std::num::NonZeroU32>)>,
     replica_sets_listed: bool,
     /// Lets the many troubled Pods of one workload share its description.
     shared: HashMap<Key, Arc<Workload>>,
@@ -89,11 +94,11 @@ impl Workloads {
     pub fn observe_replica_set(&mut self, change: Change<MetaOnly>) {
         match change {
             Change::Listing(scope) => {
-                Presence::doubt(self.replica_sets.values_mut().map(|(_, presence)| presence), scope.as_deref());
+                Presence::doubt(self.replica_sets.values_mut().map(|(_, presence, _)| presence), scope.as_deref());
             }
             Change::Listed(scope) => {
                 self.replica_sets_listed = true;
-                Presence::remove_vanished(&mut self.replica_sets, scope.as_deref(), |(_, presence)| presence);
+                Presence::remove_vanished(&mut self.replica_sets, scope.as_deref(), |(_, presence, _)| presence);
             }
             Change::Applied(MetaOnly { metadata }) => {
                 let parent = match metadata.controller() {
@@ -103,7 +108,9 @@ impl Workloads {
                     Some(owner) => Parent::Other(Box::new(owner_subject(owner))),
                     None => Parent::Nobody,
                 };
-                self.replica_sets.insert(Key::of(&metadata.uid), (parent, Presence::new(&metadata.namespace)));
+                let revision = REVISION_ANNOTATIONS.iter().find_map(|key| metadata.annotation(key)?.parse().ok());
+                self.replica_sets
+                    .insert(Key::of(&metadata.uid), (parent, Presence::new(&metadata.namespace), revision));
             }
             Change::Deleted(MetaOnly { metadata }) => drop(self.replica_sets.remove(&Key::of(&metadata.uid))),
         }
@@ -136,6 +143,14 @@ impl Workloads {
         }
     }
 
+    /// The hash of the template that the Pod was made from, and its number if that is known.
+    pub fn revision(&self, pod: &Meta) -> (String, Option<i64>) {
+        let hash = REVISION_LABELS.iter().find_map(|key| pod.label(key)).unwrap_or_default();
+        let of_replica_set = || Some(self.replica_sets.get(&Key::of(&pod.controller()?.uid))?.2?.get().into());
+        let of_daemon_set = || pod.label("pod-template-generation")?.parse().ok();
+        (label_value(hash), of_replica_set().or_else(of_daemon_set))
+    }
+
     /// The long-running workload of the controller that an event is about.
     pub fn of_controller(&self, object: &InvolvedObject) -> Workload {
         let own = subject(&object.api_version, &object.kind, &object.name, &object.uid);
@@ -154,12 +169,12 @@ impl Workloads {
         let has_hash =
             |label| pod.and_then(|pod| pod.label(label)).is_some_and(|hash| replica_set.name.ends_with(hash));
         match self.replica_sets.get(&Key::of(replica_set.uid.as_deref().unwrap_or_default())) {
-            Some((Parent::Namesake(uid), _)) => subject("apps/v1", "Deployment", without_hash(&replica_set.name), uid),
-            Some((Parent::Other(parent), _)) => (**parent).clone(),
+            Some((Parent::Namesake(uid), ..)) => subject("apps/v1", "Deployment", without_hash(&replica_set.name), uid),
+            Some((Parent::Other(parent), ..)) => (**parent).clone(),
             // The ReplicaSet is gone, or not among the files: its Pod's labels tell who made it.
             None if has_hash("rollouts-pod-template-hash") => named("argoproj.io/v1alpha1", "Rollout"),
             None if has_hash("pod-template-hash") || pod.is_none() => named("apps/v1", "Deployment"),
-            Some((Parent::Nobody, _)) | None => replica_set,
+            Some((Parent::Nobody, ..)) | None => replica_set,
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{
     Diagnosis, advisories, disruption, exit,
     finding::{Candidate, Weight, clip, quote},
-    hooks, probes,
+    hooks, probes, recency,
     scene::Scene,
     scheduling, setup,
     signatures::Signatures,
@@ -142,7 +142,8 @@ pub fn diagnose(signatures: &Signatures, namespace: &str, spec: &FailureReportSp
     // Of workers that run together the first to fail matters; of attempts that follow each other, the last.
     entries.sort_by_key(|entry| {
         let at = entry.occurrence.at.as_second();
-        (std::cmp::Reverse(entry.standing), if together { at } else { -at })
+        let is_outdated = recency::is_of_earlier_revision(spec, entry.occurrence);
+        (is_outdated, std::cmp::Reverse(entry.standing), if together { at } else { -at })
     });
 
     let mut failed_as: Vec<Cause> = Vec::new();
@@ -160,6 +161,12 @@ pub fn diagnose(signatures: &Signatures, namespace: &str, spec: &FailureReportSp
         }
         if standing == Standing::KnockOn && !findings.is_empty() {
             finding.summary = format!("After another had failed: {}", finding.summary);
+        }
+        if recency::is_of_earlier_revision(spec, occurrence) {
+            if findings.iter().any(|known| known.cause == finding.cause) {
+                continue;
+            }
+            finding.summary = format!("In an earlier revision: {}", finding.summary);
         }
         let id = Some(occurrence.id.clone()).filter(|id| !id.is_empty());
         match findings.iter_mut().find(|known| known.cause == finding.cause) {
@@ -215,6 +222,7 @@ fn standing(scene: &Scene, spec: &FailureReportSpec, candidate: &Candidate) -> S
     match candidate.finding.cause {
         _ if before_start && spec.occurrences.iter().any(ran_later) => Standing::Overcome,
         _ if candidate.knock_on => Standing::KnockOn,
+        _ if recency::is_latest_own_account(spec, occurrence) => Standing::Explains,
         Cause::Unknown => Standing::Unexplained,
         Cause::Killed => Standing::Doubtful,
         _ if candidate.finding.confidence == Confidence::Low => Standing::Doubtful,

@@ -19,7 +19,7 @@ use prometheus::{
 
 use super::Registry;
 use crate::{
-    api::{Action, Class, Outcome, Phase, RemediationState, ReportSummary, Resolution, Symptom, naming::run_name_stem},
+    api::{Action, Cause, Outcome, Phase, RemediationState, ReportSummary, Resolution, Series},
     config,
 };
 
@@ -103,8 +103,12 @@ impl Collector for ReportMetrics {
         let reports = reports.lock();
         let mut workloads = BTreeMap::<Workload, Totals>::new();
         for report in reports.values() {
-            if let Some(workload) = Workload::of(report, team_labels) {
-                workloads.entry(workload).or_default().add(report);
+            // A report that a person asked for has no class.
+            let Some(cause) = report.class.and(report.cause.as_ref()) else { continue };
+            workloads.entry(Workload::of(report, cause, team_labels)).or_default().add(report);
+            // A cause that has given way reads zero, so that its alert clears at once.
+            for (cause, count, last_seen) in &report.former_causes {
+                workloads.entry(Workload::of(report, cause, team_labels)).or_default().add_failures(*count, *last_seen);
             }
         }
         let mut ranked: Vec<_> = workloads.into_iter().collect();
@@ -189,26 +193,18 @@ impl Families {
 }
 
 impl Workload {
-    /// None for a report that a person asked for, or whose cause is not known yet.
-    fn of(report: &ReportSummary, team_labels: &BTreeMap<String, String>) -> Option<Self> {
-        let cause = report.class.and(report.cause.as_ref())?;
-        let (kind, name) = match &report.owner {
-            Some(owner) => (owner.kind.as_str(), owner.name.as_str()),
-            None if report.subject.kind == "Pod" => ("Pod", ""),
-            None => match run_name_stem(&report.subject.name).filter(|_| report.class == Some(Class::Run)) {
-                Some(stem) => ("NamePrefix", stem),
-                None => (report.subject.kind.as_str(), report.subject.name.as_str()),
-            },
-        };
+    fn of(report: &ReportSummary, cause: &Cause, team_labels: &BTreeMap<String, String>) -> Self {
+        let Series { kind, name } = report.series();
+        let name = if kind == "Pod" { "" } else { name };
         let team = |key| report.team_labels.get(key).map(|value| label_value(value)).unwrap_or_default();
-        Some(Self {
+        Self {
             namespace: report.namespace.clone(),
             kind: label_value(kind),
             name: label_value(name),
             cause: label_value(cause.as_str()),
             teams: team_labels.values().map(team).collect(),
             is_node: report.subject.kind == "Node",
-        })
+        }
     }
 
     fn labels(&self) -> Vec<&str> {
@@ -221,10 +217,9 @@ impl Totals {
     fn add(&mut self, report: &ReportSummary) {
         let active = report.phase != Some(Phase::Resolved);
         let last_seen = report.last_seen.map_or(0, |time| time.as_second());
-        self.failures += i64::from(report.count);
+        self.add_failures(report.count, report.last_seen);
         self.active += i64::from(active);
-        self.last_failure = self.last_failure.max(last_seen);
-        self.failing |= active && needs_help(report);
+        self.failing |= active && report.is_down();
         if let Some(outcome) = report.outcome {
             // A run that was merely removed still failed.
             let stands = outcome == Outcome::Failed && (active || report.resolution == Some(Resolution::Removed));
@@ -241,28 +236,13 @@ impl Totals {
         }
     }
 
+    fn add_failures(&mut self, count: u32, last_seen: Option<jiff::Timestamp>) {
+        self.failures += i64::from(count);
+        self.last_failure = self.last_failure.max(last_seen.map_or(0, |time| time.as_second()));
+    }
+
     fn may_alert(&self) -> bool {
         self.failing || self.last_failed_run > Some(0)
-    }
-}
-
-/// A run that is being retried may yet succeed, so it needs no one unless it is stuck.
-fn needs_help(report: &ReportSummary) -> bool {
-    match report.outcome {
-        None => true,
-        Some(Outcome::Failed | Outcome::Succeeded) => false,
-        Some(Outcome::Retrying) => matches!(
-            report.symptom,
-            Some(
-                Symptom::CannotStart
-                    | Symptom::Pending
-                    | Symptom::CannotCreatePods
-                    | Symptom::NeverReady
-                    | Symptom::StuckTerminating
-                    | Symptom::SidecarRunning
-                    | Symptom::Stalled
-            )
-        ),
     }
 }
 

@@ -7,14 +7,16 @@ use tokio::{sync::Semaphore, time::sleep};
 
 use super::endpoints::Health;
 use crate::{
-    api::{Dropped, ReportId},
+    api::{Dropped, ReportId, ReportSummary},
     capture::capturer::Capturer,
     detect::{Detector, Failure, Signal},
     model::Observation,
-    report::Reports,
+    report::{Reports, caps},
 };
 
 const MAX_INSPECTIONS: usize = 64;
+/// In ticks.
+const RESTATE_EVERY: u64 = 10;
 
 pub struct Dispatcher {
     pub reports: Arc<Reports>,
@@ -32,12 +34,32 @@ impl Dispatcher {
     }
 
     pub async fn tick(self: Arc<Self>, health: Arc<Health>) {
-        loop {
+        for tick in 1_u64.. {
             self.ask(|detector| detector.tick(Timestamp::now()));
+            if tick % RESTATE_EVERY == 0 {
+                self.restore_deleted_reports();
+            }
             self.reports.metrics.queue_depth.with_label_values(&["captures"]).set(self.capturer.budget.in_use() as i64);
             health.tick();
             sleep(Duration::from_secs(1)).await;
         }
+    }
+
+    fn restore_deleted_reports(self: &Arc<Self>) {
+        let reports = &self.reports;
+        let signals = {
+            let entries = reports.index.lock();
+            let stored: Vec<_> = entries.candidates().collect();
+            let is_missing = |wanted: &ReportSummary| {
+                let namespace = if wanted.namespace.is_empty() { &reports.home } else { &wanted.namespace };
+                let wanted = ReportSummary { namespace: namespace.clone(), ..wanted.clone() };
+                !entries.reports.contains_key(&wanted.id())
+                    && !reports.queue.contains(&wanted.id())
+                    && caps::is_sure_of_a_place(&stored, &wanted, &reports.config.reports)
+            };
+            reports.detector.lock().restate(is_missing, Timestamp::now())
+        };
+        self.ask(|_| signals);
     }
 
     pub fn ask(self: &Arc<Self>, question: impl FnOnce(&mut Detector) -> Vec<Signal>) {

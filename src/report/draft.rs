@@ -4,11 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::ledger::{self, Knowledge, Sighting};
+use super::{
+    episodes, intervals,
+    ledger::{self, Knowledge, Sighting},
+};
 use crate::{
     api::{
-        Class, FailureReportSpec, JobFacts, NodeIncident, Occurrence, Outcome, Owner, Related, Relation, Subject,
-        Symptom,
+        Class, FailureReport, FailureReportSpec, JobFacts, NodeIncident, Occurrence, Outcome, Owner, Related, Relation,
+        ReportId, ReportSummary, Subject, Symptom,
     },
     capture::evidence,
     detect::{Amendment, Failure, JobFailure, NodeTrouble, Workload},
@@ -113,6 +116,24 @@ impl Draft {
         }
     }
 
+    /// What a report made from this draft alone would be, as far as the caps need to know.
+    pub fn summary(&self, id: &ReportId) -> Option<ReportSummary> {
+        let Identity { subject, owner, class, .. } = self.identity.clone()?;
+        Some(ReportSummary {
+            namespace: id.namespace.clone(),
+            name: id.name.clone(),
+            subject,
+            owner,
+            class: Some(class),
+            symptom: self.occurrences.last().map(|occurrence| occurrence.symptom),
+            first_seen: self.first_seen,
+            last_seen: self.last_seen,
+            outcome: self.outcome,
+            has_log: self.occurrences.iter().any(has_log),
+            ..ReportSummary::default()
+        })
+    }
+
     pub fn is_about_a_node(&self) -> bool {
         self.node.is_some()
     }
@@ -137,8 +158,28 @@ impl Draft {
     }
 
     /// `home` is the namespace of the reports on Nodes.
-    pub fn merge_into(&self, spec: &mut FailureReportSpec, knowledge: Knowledge, home: &str, catalogue: &Catalogue) {
+    pub fn merge_into(&self, report: &mut FailureReport, knowledge: Knowledge, home: &str, catalogue: &Catalogue) {
+        let failed_at = self.sightings.iter().map(|sighting| sighting.seen_at).max().max(self.last_seen);
+        let is_new_episode = episodes::end_if_returned(report, failed_at);
+        let spec = &mut report.spec;
+        self.merge_facts(spec);
+        self.merge_count(spec, knowledge, is_new_episode, home);
+        for occurrence in &self.occurrences {
+            upsert(&mut spec.occurrences, occurrence.clone());
+        }
+        episodes::keep_only_current_evidence(spec);
+        for amendment in &self.amendments {
+            amend(spec, amendment, home, catalogue);
+        }
+        thin(&mut spec.occurrences);
+    }
+
+    fn merge_facts(&self, spec: &mut FailureReportSpec) {
         if let Some(Identity { subject, owner, class, team_labels }) = self.identity.clone() {
+            // A workload that is created again numbers its revisions from the start.
+            if subject.uid.as_ref().zip(spec.subject.uid.as_ref()).is_some_and(|(new, old)| new != old) {
+                spec.occurrences.iter_mut().filter_map(|it| it.pod.as_mut()).for_each(|pod| pod.revision_number = None);
+            }
             spec.subject = Subject { uid: subject.uid.or(spec.subject.uid.take()), ..subject };
             spec.owner = owner.or(spec.owner.take());
             spec.class = Some(class);
@@ -149,9 +190,22 @@ impl Draft {
         spec.outcome = spec.outcome.max(self.outcome);
         spec.job = later_job(spec.job.take(), self.job.as_deref().cloned());
         spec.node = self.node.as_deref().cloned().or(spec.node.take());
+        if !spec.earlier_episodes.is_empty() {
+            let current = self.sightings.iter().filter(|sighting| episodes::is_current(spec, sighting.seen_at));
+            let began = current.map(|sighting| sighting.entry.at).chain(spec.episode_since).min();
+            spec.episode_since = began.or(self.first_seen);
+        }
+    }
 
+    fn merge_count(&self, spec: &mut FailureReportSpec, knowledge: Knowledge, is_new_episode: bool, home: &str) {
         let counted_before = spec.ledger.total;
         ledger::count(spec, &self.sightings, knowledge);
+        // The ledger has nothing for a node, and a Pod that is stuck in the same way again is in it already.
+        if is_new_episode && spec.ledger.total <= spec.earlier_count {
+            spec.ledger.total = spec.earlier_count.saturating_add(1);
+            let at = spec.last_seen.unwrap_or_default();
+            intervals::add(spec, 1, at, at);
+        }
         spec.count_is_lower_bound |= self.overflowed;
         let uncaptured = spec.job.as_ref().filter(|_| spec.ledger.total == 0).map_or(0, |job| job.failed);
         spec.count = spec.ledger.total.max(uncaptured).max(1);
@@ -166,14 +220,6 @@ impl Draft {
             spec.explained_by = node.as_ref().map(|name| node_link(home, name)).or(kept);
             spec.superseded = false;
         }
-
-        for occurrence in &self.occurrences {
-            upsert(&mut spec.occurrences, occurrence.clone());
-        }
-        for amendment in &self.amendments {
-            amend(spec, amendment, home, catalogue);
-        }
-        thin(&mut spec.occurrences);
     }
 }
 
@@ -341,9 +387,10 @@ mod tests {
         for (witnessed, failed, is_lower_bound) in [(false, 3, true), (false, 1, false), (true, 3, false)] {
             let last = Scene::new().apply(1, attempt("train-c", "Failed", ended(1, 0, 1))).failures().remove(0);
             let job = Some(JobFacts { failed, ..JobFacts::default() });
-            let (mut draft, mut spec) = (Draft::default(), FailureReportSpec::default());
+            let (mut draft, mut report) = (Draft::default(), FailureReport::default());
             draft.add_failure(&Failure { tally: Tally { witnessed, ..last.tally }, job, ..last }, None, at(1));
-            draft.merge_into(&mut spec, Knowledge::default(), "home", &Catalogue::new(&[]).unwrap());
+            draft.merge_into(&mut report, Knowledge::default(), "home", &Catalogue::new(&[]).unwrap());
+            let spec = report.spec;
             assert_eq!((spec.count, spec.count_is_lower_bound), (1, is_lower_bound), "{witnessed} {failed}");
         }
     }

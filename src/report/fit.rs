@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
-use super::ledger;
+use super::{intervals, ledger};
 use crate::{
     api::{FailureReportSpec, FailureReportStatus, Log, MissingLog, Occurrence},
     capture::{evidence, tail},
-    config::Config,
     diagnose::Catalogue,
     redact::Redactor,
 };
@@ -30,15 +29,18 @@ fn status_budget(max_bytes: usize) -> usize {
 pub fn for_storage(
     report: &mut FailureReportSpec,
     withholds_logs: bool,
-    config: &Config,
+    max_bytes: usize,
     redactor: &Redactor,
     catalogue: &Catalogue,
 ) {
     redactor.clean_spec(report);
+    for episode in &mut report.earlier_episodes {
+        episode.summary = if withholds_logs { String::new() } else { redactor.text(&episode.summary) };
+    }
     if withholds_logs {
         evidence::withhold_logs(report, catalogue);
     }
-    spec(report, config.reports.max_bytes.0, catalogue);
+    spec(report, max_bytes, catalogue);
 }
 
 fn spec(spec: &mut FailureReportSpec, max_bytes: usize, catalogue: &Catalogue) {
@@ -51,7 +53,12 @@ fn spec(spec: &mut FailureReportSpec, max_bytes: usize, catalogue: &Catalogue) {
         &|spec| {
             let entries = spec.ledger.entries.len();
             ledger::shrink(spec, (entries / 2).max(4));
-            entries > 4
+            let spans = spec.ledger.intervals.len();
+            intervals::shrink(spec, (spans / 2).max(2));
+            // The last is what tells this episode from the one before.
+            let episodes = spec.earlier_episodes.len();
+            spec.earlier_episodes.drain(..episodes / 2);
+            entries > 4 || spans > 2 || episodes > 1
         },
         &|spec| spec.occurrences.iter_mut().fold(false, |any, occurrence| any | shed_detail(occurrence, 0)),
         &|spec| {

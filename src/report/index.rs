@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::Notify;
 
-use super::store::Stored;
+use super::{caps::Candidate, store::Stored};
 use crate::{
     api::{Related, Remediation, ReportId, ReportSummary},
     cluster::backoff::Backoff,
@@ -28,6 +28,9 @@ pub struct Entry {
     pub bytes: usize,
     /// When it was last seen or, failing that, created: what expiry and the caps go by.
     pub age_from: Timestamp,
+    pub created: Timestamp,
+    /// Whether a failed Pod of its subject was in the cluster when the reconciler last looked.
+    pub has_failed_pod: bool,
     /// Whether the spec has changed since the status was written.
     pub facts_changed: bool,
     pub rules_version: String,
@@ -49,9 +52,20 @@ pub struct Entries {
     pub reports: BTreeMap<ReportId, Entry>,
     /// Each mirror, and whether it has been written.
     pub mirrors: HashMap<ReportId, (Mirror, bool)>,
+    /// Whether more workloads are down than the overall caps have room for.
+    pub overflows: bool,
 }
 
 impl Entries {
+    pub fn candidates(&self) -> impl Iterator<Item = Candidate<'_>> {
+        self.reports.values().map(|entry| Candidate {
+            summary: &entry.summary,
+            bytes: entry.bytes,
+            created: entry.created,
+            has_failed_pod: entry.has_failed_pod,
+        })
+    }
+
     pub fn in_namespace<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = (&'a ReportId, &'a Entry)> {
         let start = ReportId { namespace: namespace.into(), name: String::new() };
         self.reports.range(start..).take_while(move |(id, _)| id.namespace == namespace)
@@ -127,6 +141,8 @@ impl Index {
         let entry = Entry {
             version: meta.resource_version.clone(),
             bytes: stored.bytes,
+            created: meta.creation_timestamp.unwrap_or_default(),
+            has_failed_pod: entries.reports.get(&id).is_some_and(|known| known.has_failed_pod),
             age_from: summary.last_seen.or(meta.creation_timestamp).unwrap_or_default(),
             facts_changed: summary.cause.is_none()
                 || summary.phase.is_none()
@@ -162,7 +178,7 @@ impl Index {
 
     /// Keeps the mirror until the report exists. Says whether there was room for it.
     pub fn mirror(&self, id: ReportId, mirror: Mirror) -> bool {
-        let Entries { reports, mirrors } = &mut *self.lock();
+        let Entries { reports, mirrors, .. } = &mut *self.lock();
         let is_full = mirrors.len() >= MAX_MIRRORS;
         if is_full {
             mirrors.retain(|id, (_, is_written)| !*is_written && reports.contains_key(id));

@@ -3,6 +3,7 @@
 
 use jiff::Timestamp;
 
+use super::{episodes, intervals};
 use crate::{
     api::{FailureReportSpec, LedgerEntry},
     detect::{Failure, Tally},
@@ -16,6 +17,10 @@ pub struct Sighting {
     pub entry: LedgerEntry,
     pub tally: Tally,
     pub noticed_at: Timestamp,
+    /// Places it in an episode. What was witnessed goes by Coroner's own clock, since a node's may be wrong.
+    pub seen_at: Timestamp,
+    /// No instance that it stands for ended before this.
+    pub earliest: Timestamp,
     /// The term as leader in which it was noticed, if any.
     pub term: Option<u64>,
 }
@@ -30,7 +35,14 @@ impl Sighting {
             at: failure.at,
             index: pod.and_then(|pod| pod.index),
         };
-        Self { entry, tally: failure.tally, noticed_at: now, term }
+        Self {
+            entry,
+            tally: failure.tally,
+            noticed_at: now,
+            seen_at: if failure.tally.witnessed { now } else { failure.seen },
+            earliest: pod.and_then(|pod| pod.created).unwrap_or(failure.at),
+            term,
+        }
     }
 }
 
@@ -44,8 +56,8 @@ pub struct Knowledge {
 }
 
 pub fn count(spec: &mut FailureReportSpec, sightings: &[Sighting], knowledge: Knowledge) {
-    let ledger = &mut spec.ledger;
-    for Sighting { entry, tally, term, .. } in sightings {
+    for Sighting { entry, tally, term, seen_at, earliest, .. } in sightings {
+        let ledger = &mut spec.ledger;
         let position = ledger.entries.iter().position(|known| known.key == entry.key);
         let counted = position.and_then(|position| ledger.entries.get(position)).map(|known| known.through);
         if counted >= Some(tally.through) {
@@ -60,11 +72,14 @@ pub fn count(spec: &mut FailureReportSpec, sightings: &[Sighting], knowledge: Kn
         let may_claim_gap = !tally.witnessed && tally.earlier_failed && !knowledge.has_siblings;
         let after = known_floor.filter(|_| may_claim_gap).unwrap_or(tally.after.max(counted.unwrap_or(0)));
         spec.count_is_lower_bound |= !tally.witnessed && after > counted.unwrap_or(0);
-        ledger.total = ledger.total.saturating_add(tally.through.saturating_sub(after));
-        if let Some(position) = position {
-            ledger.entries.remove(position);
-        }
+        let added = tally.through.saturating_sub(after);
+        ledger.total = ledger.total.saturating_add(added);
+        let last_counted_at = position.map(|position| ledger.entries.remove(position).at);
         ledger.entries.push(entry.clone());
+        if !episodes::is_current(spec, *seen_at) {
+            episodes::add_to_previous(spec, added, entry.at);
+        }
+        intervals::add(spec, added, last_counted_at.unwrap_or(*earliest), entry.at);
     }
     shrink(spec, MAX_ENTRIES);
 }
@@ -89,7 +104,7 @@ mod tests {
         let at = Timestamp::from_second(i64::from(through) * 10_000 + i64::from(pod)).unwrap();
         let entry = LedgerEntry { key: pod.to_string(), through, at, ..LedgerEntry::default() };
         let tally = Tally { after: through - 1, through, witnessed: true, earlier_failed: true };
-        Sighting { entry, tally, noticed_at: at, term: Some(1) }
+        Sighting { entry, tally, noticed_at: at, seen_at: at, earliest: at, term: Some(1) }
     }
 
     fn found(pod: u32, through: u32) -> Sighting {

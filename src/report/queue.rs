@@ -288,6 +288,10 @@ impl Queue {
         self.state.lock().pending.get(id)?.draft.last_seen
     }
 
+    pub fn contains(&self, id: &ReportId) -> bool {
+        self.state.lock().pending.contains_key(id)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.state.lock().pending.is_empty()
     }

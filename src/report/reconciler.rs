@@ -87,7 +87,7 @@ fn for_one_pass<'a>(
 impl Reports {
     /// The most pressing work, the most pressing last.
     fn plan(&self, busy: &HashSet<ReportId>) -> Vec<(ReportId, Work)> {
-        let (entries, now) = (self.index.lock(), Timestamp::now());
+        let (mut entries, now) = (self.index.lock(), Timestamp::now());
         self.metrics.stored.set(entries.reports.len() as i64);
         self.metrics.stored_bytes.set(entries.reports.values().map(|entry| entry.bytes as i64).sum());
         let depth = self.metrics.queue_depth.with_label_values(&["reconcile"]);
@@ -97,14 +97,22 @@ impl Reports {
         }
         let is_free =
             |id: &ReportId, entry: &Entry| !busy.contains(id) && entry.retry.is_none_or(|(_, at)| at <= Instant::now());
-        let doomed = caps::excess(&entries.reports, &self.config.reports, now);
-        let doomed_ids: HashSet<&ReportId> = doomed.iter().map(|(id, _)| *id).collect();
-        let living: Vec<(&ReportId, &Entry)> =
-            entries.reports.iter().filter(|(id, entry)| !doomed_ids.contains(id) && is_free(id, entry)).collect();
-        let summaries: Vec<&ReportSummary> = living.iter().map(|(_, entry)| &entry.summary).collect();
+        let summaries: Vec<&ReportSummary> = entries.reports.values().map(|entry| &entry.summary).collect();
         let standings = self.standings(&summaries, now);
+        let has_failed_pods = self.detector.lock().have_failed_pods(&summaries);
+        entries.reports.values_mut().zip(has_failed_pods).for_each(|(entry, has)| entry.has_failed_pod = has);
+        let excess = caps::excess(entries.candidates(), &self.config.reports, now);
+        let doomed: Vec<(ReportId, &str)> =
+            excess.deletions.iter().map(|(report, why)| (report.id(), why.into())).collect();
+        entries.overflows = excess.overflows;
+        let doomed_ids: HashSet<&ReportId> = doomed.iter().map(|(id, _)| id).collect();
+        let living = entries
+            .reports
+            .iter()
+            .zip(standings)
+            .filter(|((id, entry), _)| !doomed_ids.contains(id) && is_free(id, entry));
 
-        let stale = living.into_iter().zip(standings).filter(|((id, entry), standing)| {
+        let stale = living.filter(|((id, entry), standing)| {
             entry.facts_changed
                 || entry.rules_version != self.catalogue.version()
                 || entries.mirrors.get(id).is_some_and(|(_, is_written)| !is_written)
@@ -114,7 +122,8 @@ impl Reports {
         let refreshes = stale.map(|((id, entry), _)| {
             ((if entry.summary.cause.is_none() { 1 } else { 2 }, entry.age_from), id, Work::Refresh)
         });
-        let deletions = doomed.into_iter().filter_map(|(id, reason)| {
+        let deletions = doomed.iter().filter_map(|(id, reason)| {
+            let reason = *reason;
             let entry = entries.reports.get(id).filter(|entry| is_free(id, entry))?;
             Some((
                 (if reason == "expired" { 3 } else { 0 }, entry.age_from),

@@ -57,12 +57,13 @@ impl Reports {
         let drafts = survey.drafts(&self.home, |instance| {
             logs.remove(&instance.container_id).unwrap_or(Log::missing(MissingLog::Gone, ""))
         });
-        let mut spec = FailureReportSpec::default();
+        let mut merged = FailureReport::default();
         for (_, draft) in
             drafts.iter().filter(|(found, draft)| found.namespace == id.namespace && !draft.is_about_a_node())
         {
-            draft.merge_into(&mut spec, Knowledge::default(), &self.home, &self.catalogue);
+            draft.merge_into(&mut merged, Knowledge::default(), &self.home, &self.catalogue);
         }
+        let spec = merged.spec;
         let is_same = spec.subject.kind.eq_ignore_ascii_case(&subject.kind) && spec.subject.name == subject.name;
         report.spec = FailureReportSpec {
             subject: if is_same { spec.subject } else { subject },
@@ -73,7 +74,13 @@ impl Reports {
             ..spec
         };
         let withholds_logs = self.policy.withholds_logs(&id.namespace).await?;
-        fit::for_storage(&mut report.spec, withholds_logs, &self.config, &self.redactor, &self.catalogue);
+        fit::for_storage(
+            &mut report.spec,
+            withholds_logs,
+            self.config.reports.max_bytes.0,
+            &self.redactor,
+            &self.catalogue,
+        );
         Ok(())
     }
 

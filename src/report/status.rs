@@ -35,10 +35,11 @@ fn labels(spec: &FailureReportSpec, cause: &Cause) -> BTreeMap<String, String> {
     values.into_iter().filter_map(|(key, value)| Some((key.to_owned(), label_value(value?)))).collect()
 }
 
-/// Why the report should be resolved, if it should. Once resolved it stays so until its facts change, so that a
-/// workload's later troubles do not reopen its earlier ones.
+/// Why the report should be resolved, if it should. Once resolved it stays so until a new episode begins or, for a
+/// run, its facts change, so that a workload's later troubles do not reopen its earlier ones.
 pub fn resolution(report: &ReportSummary, facts_changed: bool, standing: Standing) -> Option<Resolution> {
-    match (report.resolution.filter(|_| !facts_changed), standing) {
+    let may_reopen = facts_changed && (report.outcome.is_some() || report.resolution == Some(Resolution::Superseded));
+    match (report.resolution.filter(|_| !may_reopen), standing) {
         _ if report.superseded => Some(Resolution::Superseded),
         (Some(Resolution::Removed), Standing::Recovered) if report.outcome.is_some() => Some(Resolution::Recovered),
         (Some(settled), _) => Some(settled),
@@ -52,8 +53,10 @@ pub fn resolution(report: &ReportSummary, facts_changed: bool, standing: Standin
 pub fn settle(report: &mut FailureReport, resolution: Option<Resolution>, now: Timestamp) {
     let now = Timestamp::from_second(now.as_second()).unwrap_or(now);
     let generation = report.metadata.generation;
+    let previously_resolved_at = report.spec.previously_resolved_at();
     let status = report.status.get_or_insert_default();
-    status.resolved_at = resolution.map(|_| status.resolved_at.filter(|_| status.reason == resolution).unwrap_or(now));
+    let still_holds = |at: &Timestamp| status.reason == resolution && Some(*at) != previously_resolved_at;
+    status.resolved_at = resolution.map(|_| status.resolved_at.filter(still_holds).unwrap_or(now));
     status.phase = Some(if resolution.is_some() { Phase::Resolved } else { Phase::Active });
     status.reason = resolution;
     status.observed_generation = generation;
@@ -101,11 +104,13 @@ mod tests {
     }
 
     #[test]
-    fn only_new_facts_reopen_a_report() {
+    fn new_facts_reopen_a_run_and_only_a_new_episode_reopens_a_workload() {
         let report = resolved(Resolution::Recovered, None);
         assert_eq!(resolution(&report, false, Standing::Failing), Some(Resolution::Recovered));
         assert_eq!(resolution(&report, false, Standing::Removed), Some(Resolution::Recovered));
-        assert_eq!(resolution(&report, true, Standing::Failing), None);
+        assert_eq!(resolution(&report, true, Standing::Failing), Some(Resolution::Recovered));
+        let run = resolved(Resolution::Removed, Some(Outcome::Retrying));
+        assert_eq!(resolution(&run, true, Standing::Failing), None);
     }
 
     #[test]

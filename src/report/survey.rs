@@ -155,9 +155,15 @@ impl Survey {
         let build = |(id, draft): (&ReportId, &Draft)| {
             let mut report = FailureReport::empty(id);
             let knowledge = Knowledge { term: None, has_siblings: per_subject.get(&subject(id, draft)) > Some(&1) };
-            draft.merge_into(&mut report.spec, knowledge, home, &self.catalogue);
+            draft.merge_into(&mut report, knowledge, home, &self.catalogue);
             let withholds = matches_any(&self.config.logs.diagnosis_only, &id.namespace);
-            fit::for_storage(&mut report.spec, withholds, &self.config, &self.redactor, &self.catalogue);
+            fit::for_storage(
+                &mut report.spec,
+                withholds,
+                self.config.reports.max_bytes.0,
+                &self.redactor,
+                &self.catalogue,
+            );
             status::conclude(&mut report, &self.catalogue);
             report
         };
@@ -170,14 +176,20 @@ impl Survey {
             let standing = if standing == Standing::Removed { Standing::Failing } else { standing };
             status::settle(report, status::resolution(summary, true, standing), self.at);
         }
-        reports.sort_by_key(|report| {
-            let is_resolved = report.status.as_ref().is_some_and(|status| status.phase == Some(Phase::Resolved));
-            // A Pod that is merely stuck is seen afresh every moment, and is often a consequence of another's failure.
-            let is_stuck = report.spec.class == Some(Class::Stuck);
-            (is_resolved, report.spec.node.is_none(), is_stuck, std::cmp::Reverse(report.spec.last_seen))
-        });
+        sort_most_pressing_first(&mut reports);
         reports
     }
+}
+
+/// What is failing now comes before what failed and is over, then Nodes before workloads, then the newest.
+pub fn sort_most_pressing_first(reports: &mut [FailureReport]) {
+    reports.sort_by_key(|report| {
+        let spec = &report.spec;
+        let is_resolved = report.status.as_ref().is_some_and(|status| status.phase == Some(Phase::Resolved));
+        // A Pod that is merely stuck is seen afresh every moment, and is often a consequence of another's failure.
+        let is_stuck = spec.class == Some(Class::Stuck);
+        (is_resolved, spec.node.is_none(), is_stuck, std::cmp::Reverse(spec.last_seen))
+    });
 }
 
 fn held_pod(failure: &Failure) -> Option<&Pod> {

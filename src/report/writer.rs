@@ -118,12 +118,14 @@ impl Reports {
                 && entry.summary.outcome.is_none()
         });
         batch.draft.merge_into(
-            &mut report.spec,
+            &mut report,
             Knowledge { term: self.leadership.term(), has_siblings },
             &self.home,
             &self.catalogue,
         );
-        fit::for_storage(&mut report.spec, withholds_logs, &self.config, &self.redactor, &self.catalogue);
+        let max_bytes = self.config.reports.max_bytes.0;
+        let max_bytes = if self.index.lock().overflows { max_bytes.min(caps::OVERFLOW_BYTES) } else { max_bytes };
+        fit::for_storage(&mut report.spec, withholds_logs, max_bytes, &self.redactor, &self.catalogue);
         if report.spec == before {
             return Ok(None);
         }
@@ -148,8 +150,12 @@ impl Reports {
 
     /// An empty report, if the batch calls for one.
     fn blank(&self, id: &ReportId, batch: &Batch) -> Option<FailureReport> {
-        let identity = batch.draft.identity.as_ref().filter(|_| !batch.draft.is_superseded())?;
-        if caps::is_crowded_out(&self.index.lock(), id, identity, batch.draft.last_seen, &self.config.reports) {
+        let summary = batch.draft.summary(id).filter(|_| !batch.draft.is_superseded())?;
+        let (now, bytes) = (Timestamp::now(), batch.draft.weight().min(self.config.reports.max_bytes.0));
+        // A failure that is found, and not seen to happen, is found in a Pod that is still there.
+        let new =
+            caps::Candidate { summary: &summary, bytes, created: now, has_failed_pod: batch.witnessed_at.is_none() };
+        if !caps::admits(self.index.lock().candidates(), new, &self.config.reports, now) {
             self.metrics.count_drop(Dropped::OlderThanAllUnderACap);
             return None;
         }

@@ -212,3 +212,26 @@ fn a_closed_pipe_is_taken_quietly_and_does_not_pass_a_check() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(1), &b""[..]));
 }
+
+#[test]
+fn a_pod_that_is_blocked_now_comes_before_what_has_recovered_and_is_not_left_out() {
+    let crash = json!({"exitCode": 1, "startedAt": "2026-03-10T08:00:00Z", "finishedAt": "2026-03-10T08:00:05Z"});
+    let status = json!({"name": "main", "restartCount": 1, "ready": true, "lastState": {"terminated": crash},
+        "state": {"running": {"startedAt": "2026-03-10T08:00:10Z"}}});
+    let recovered = json!({
+        "apiVersion": "v1", "kind": "Pod", "metadata": {"name": "fine", "namespace": "shop"},
+        "spec": {"restartPolicy": "Always", "containers": [{"name": "main", "image": "busybox"}]},
+        "status": {"phase": "Running", "containerStatuses": [status],
+            "conditions": [{"type": "Ready", "status": "True", "lastTransitionTime": "2026-03-10T08:00:10Z"}]},
+    });
+    let unschedulable = json!({"type": "PodScheduled", "status": "False", "reason": "Unschedulable",
+        "message": "0/3 nodes are available: 3 Insufficient memory.", "lastTransitionTime": "2026-03-10T10:00:00Z"});
+    let blocked = json!({
+        "apiVersion": "v1", "kind": "Pod",
+        "metadata": {"name": "big", "namespace": "shop", "creationTimestamp": "2026-03-10T10:00:00Z"},
+        "spec": {"containers": [{"name": "main", "image": "busybox", "resources": {"requests": {"memory": "90Gi"}}}]},
+        "status": {"phase": "Pending", "conditions": [unschedulable]},
+    });
+    let list = json!({"apiVersion": "v1", "kind": "List", "items": [recovered, blocked]});
+    assert_eq!(causes(&piped(list.to_string(), JSON)), ["InsufficientResources", "Unknown"]);
+}

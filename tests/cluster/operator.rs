@@ -1,6 +1,8 @@
 //! The operator, end to end: what it reports, what it keeps quiet about, and what becomes of a report.
 
+mod caps;
 mod detection;
+mod episodes;
 mod lifecycle;
 mod silence;
 mod start_up;

@@ -1,6 +1,6 @@
 //! Diagnoses saved objects, reports and logs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 
@@ -16,7 +16,7 @@ use crate::{
         input::{Input, SavedLog},
         output, screen,
     },
-    report::conclude,
+    report::{conclude, survey::sort_most_pressing_first},
 };
 
 pub(super) fn examine(
@@ -45,17 +45,23 @@ pub(super) fn examine(
         .reports(NODE_REPORTS, |wanted| read.get(wanted.container_id.as_str()).cloned().unwrap_or_else(not_provided));
 
     // A Pod that has waited for hours may hold no time later than its first second.
-    if at.is_none() && reports.is_empty() {
+    if at.is_none() {
         let later = time.checked_add(rules.config.thresholds.stuck_after.signed() * 2).unwrap_or(time);
-        reports = survey_at(later, objects.decode().observations).reports(NODE_REPORTS, |_| not_provided());
-        reports.retain(|report| report.spec.node.is_none() && is_blocked(report));
-        if !reports.is_empty() {
+        let mut blocked = survey_at(later, objects.decode().observations).reports(NODE_REPORTS, |_| not_provided());
+        let id = |report: &FailureReport| (report.metadata.namespace.clone(), report.metadata.name.clone());
+        let shown: HashSet<_> = reports.iter().filter(|report| is_active(report)).map(id).collect();
+        blocked.retain(|report| report.spec.node.is_none() && is_blocked(report) && !shown.contains(&id(report)));
+        if blocked.iter().any(|report| namespace.is_none_or(|wanted| wanted == screen::namespace(report))) {
             output::note(
                 "The files do not show how long this has lasted, so it is taken to persist. --at sets the time.",
             );
         }
+        let replaced: HashSet<_> = blocked.iter().map(id).collect();
+        reports.retain(|report| !replaced.contains(&id(report)));
+        reports.extend(blocked);
     }
     reports.extend(decoded.reports.into_iter().map(|report| diagnose_again(rules, report)));
+    sort_most_pressing_first(&mut reports);
     let is_in_scope = |report: &FailureReport| namespace.is_none_or(|wanted| wanted == screen::namespace(report));
     reports.retain(|report| report.spec.node.is_some() || is_in_scope(report));
     for log in left_over.iter().filter(|log| log.is_named || !objects.has_workloads()) {
@@ -80,7 +86,11 @@ fn is_blocked(report: &FailureReport) -> bool {
     let is_only_slow = |cause: &Cause| {
         matches!(cause, Cause::Unknown | Cause::NeverReady | Cause::StuckTerminating | Cause::JobStalled)
     };
-    report.diagnosis().is_some_and(|main| !is_only_slow(&main.cause))
+    is_active(report) && report.diagnosis().is_some_and(|main| !is_only_slow(&main.cause))
+}
+
+fn is_active(report: &FailureReport) -> bool {
+    report.status.as_ref().is_none_or(|status| status.reason.is_none())
 }
 
 fn read_log(rules: &Rules, saved: &SavedLog, secrets: Option<&Secrets>) -> Result<Log, Error> {
@@ -98,6 +108,9 @@ fn diagnose_again(rules: &Rules, mut report: FailureReport) -> FailureReport {
     rules.redactor.clean_spec(&mut report.spec);
     for log in report.spec.occurrences.iter_mut().filter_map(|occurrence| occurrence.log.as_mut()) {
         log.text = rules.redactor.text(&log.text);
+    }
+    for episode in &mut report.spec.earlier_episodes {
+        episode.summary = rules.redactor.text(&episode.summary);
     }
     conclude(&mut report, &rules.catalogue);
     report

@@ -1,7 +1,5 @@
 //! The tables: reports, their totals, and one report's attempts.
 
-use std::{cmp::Reverse, collections::BTreeMap};
-
 use jiff::Timestamp;
 
 use super::{
@@ -9,7 +7,10 @@ use super::{
     table::{Column, Row, Table},
     words,
 };
-use crate::api::{FailureReport, ReportSummary};
+use crate::{
+    api::{FailureReport, Series},
+    report::totals::Total,
+};
 
 #[derive(Clone, Copy)]
 pub struct Columns {
@@ -48,7 +49,8 @@ pub fn list_row(report: &FailureReport, columns: Columns, now: Timestamp) -> Row
         let name = report.metadata.name.clone().unwrap_or_default();
         cells.extend([plainly(words::nodes(report).next().unwrap_or("-")), plainly(name)]);
     }
-    let times = if report.spec.count > 1 { format!(", {} times", words::count(report)) } else { String::new() };
+    let times =
+        if report.spec.episode_count() > 1 { format!(", {} times", words::count(report)) } else { String::new() };
     let folded = format!("{}{times}. ", words::state(report));
     Row { cells, folded, remark: report.diagnosis().map(|main| main.summary.clone()).unwrap_or_default() }
 }
@@ -76,35 +78,24 @@ impl Screen {
         self.list_table(&reports.iter().map(|report| list_row(report, columns, now)).collect::<Vec<_>>(), columns, true)
     }
 
-    /// A row for each cause in each workload, with the commonest cause first.
-    pub fn summary(self, reports: &[FailureReport], columns: Columns, now: Timestamp) -> String {
-        let mut groups: BTreeMap<_, Vec<&FailureReport>> = BTreeMap::new();
-        let mut by_cause: BTreeMap<&str, u64> = BTreeMap::new();
-        for report in reports {
-            let summary = ReportSummary::from(report);
-            let workload = match summary.series() {
-                ("NamePrefix", prefix) => format!("{prefix}-*"),
-                ("Labels", name) => name.to_owned(),
-                (kind, name) => format!("{}/{name}", kind.to_lowercase()),
+    /// A row for each cause in each workload.
+    pub fn summary(self, totals: &[Total], columns: Columns, now: Timestamp) -> String {
+        let row = |total: &Total| {
+            let workload = match total.series {
+                Series { kind: "NamePrefix", name } => format!("{name}-*"),
+                Series { kind: "Labels", name } => name.to_owned(),
+                Series { kind, name } => format!("{}/{name}", kind.to_lowercase()),
             };
-            groups.entry((words::cause(report), namespace(report), workload)).or_default().push(report);
-            *by_cause.entry(words::cause(report)).or_default() += u64::from(report.spec.count);
-        }
-        let failures = |group: &[&FailureReport]| group.iter().map(|report| u64::from(report.spec.count)).sum::<u64>();
-        let mut groups: Vec<_> = groups.into_iter().collect();
-        groups.sort_by_key(|((cause, ..), group)| (Reverse(by_cause.get(cause)), *cause, Reverse(failures(group))));
-        let row = |((cause, namespace, workload), group): &((&str, &str, String), Vec<&FailureReport>)| {
-            let latest = group.iter().max_by_key(|report| words::last_seen(report));
-            let style = if group.iter().all(|report| words::is_over(report)) { Style::Good } else { Style::Bad };
-            let bound = if group.iter().any(|report| report.spec.count_is_lower_bound) { "+" } else { "" };
-            let mut cells = vec![(style, (*cause).to_owned())];
-            cells.extend(columns.namespace.then(|| plainly(*namespace)));
-            cells.extend([plainly(workload), plainly(format!("{}{bound}", failures(group)))]);
-            cells.push(plainly(words::age(latest.and_then(|report| words::last_seen(report)), now)));
-            cells.push(plainly(latest.map_or("", |report| words::state(report))));
+            let style = if total.is_past || words::is_over(total.latest) { Style::Good } else { Style::Bad };
+            let bound = if total.count.is_lower_bound { "+" } else { "" };
+            let mut cells = vec![(style, total.cause.to_owned())];
+            cells.extend(columns.namespace.then(|| plainly(namespace(total.latest))));
+            cells.extend([plainly(workload), plainly(format!("{}{bound}", total.count.failures))]);
+            cells.push(plainly(words::age(total.last_seen, now)));
+            cells.push(plainly(if total.is_past { "Recovered" } else { words::state(total.latest) }));
             Row { cells, remark: String::new(), folded: String::new() }
         };
-        let rows: Vec<_> = groups.iter().map(row).collect();
+        let rows: Vec<_> = totals.iter().map(row).collect();
         let mut all = vec![column("CAUSE")];
         all.extend(columns.namespace.then(|| narrowing("NAMESPACE", 9)));
         all.extend([narrowing("WORKLOAD", 16), column("COUNT"), column("LAST"), column("STATE")]);

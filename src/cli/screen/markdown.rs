@@ -8,6 +8,7 @@ use crate::redact::plain;
 
 pub fn markdown(page: &Page) -> String {
     let mut parts = vec![
+        prose(&page.notice),
         format!("## {}: {}", prose(&page.cause), prose(&page.subject)),
         prose(&page.summary),
         prose(&page.standing),

@@ -11,6 +11,8 @@ use crate::{
 const MAX_OTHER_REPORTS: usize = 5;
 
 pub struct Page {
+    /// What must be read before the rest.
+    pub(super) notice: String,
     pub(super) cause: String,
     pub(super) subject: String,
     pub(super) summary: String,
@@ -87,6 +89,7 @@ impl Page {
         let is_placed = report.spec.subject.kind != "Node" && !words::namespace(report).is_empty();
         let place = if is_placed { format!(" in {}", words::namespace(report)) } else { String::new() };
         let mut page = Self {
+            notice: String::new(),
             cause: words::cause(report).into(),
             subject: words::subject(report) + &place,
             summary: main.map_or("Coroner has not diagnosed this report yet.".into(), |main| main.summary.clone()),
@@ -116,12 +119,17 @@ impl Page {
         if !matches!(detail, Detail::Brief) && report.spec.subject.kind != words::BARE_LOG {
             let (title, entries) = timeline::section(report);
             page.add(&title, vec![entries]);
+            page.add("Earlier episodes", vec![timeline::earlier_episodes(report, context.now)]);
             page.add("Details", details::blocks(report, matches!(detail, Detail::Stored { .. })));
         }
         if let Detail::Stored { others } = detail {
             page.add("More", more(report, others, context));
         }
         page
+    }
+
+    pub fn with_notice(self, notice: Option<String>) -> Self {
+        Self { notice: notice.unwrap_or_default(), ..self }
     }
 
     fn add(&mut self, title: &str, mut blocks: Vec<Block>) {
@@ -160,8 +168,8 @@ fn standing(report: &FailureReport, now: Timestamp) -> String {
         (None, Some(Outcome::Retrying)) => "still trying".into(),
         (None, None) => "not recovered".into(),
     });
-    let [first, last] = [spec.first_seen, spec.last_seen].map(|at| words::age(at, now));
-    parts.extend(spec.last_seen.map(|_| match spec.count {
+    let [first, last] = [spec.episode_start(), spec.last_seen].map(|at| words::age(at, now));
+    parts.extend(spec.last_seen.map(|_| match spec.episode_count() {
         2.. => format!("{} times, last {last} ago", words::count(report)),
         _ if spec.first_seen.is_some() && words::state(report) != "Failed" && first != last => {
             format!("began {first} ago")

@@ -8,6 +8,7 @@ use super::*;
 use crate::{
     api::{FailureReport, Remediation, RemediationState},
     cli::output::Data,
+    report::totals::totals,
 };
 
 const INCIDENTS: [&str; 6] = [
@@ -108,7 +109,7 @@ fn tables_at_80_columns() {
     let tables = [
         NARROW.list(&reports, ALL, now),
         NARROW.list(&[incident("missing-file")], Columns { namespace: false, ..ALL }, now),
-        NARROW.summary(&reports, ALL, now),
+        NARROW.summary(&totals(&reports, None), ALL, now),
         NARROW.attempts(&incident("post-deploy-job"), now),
     ];
     assert_snapshot!(tables.join("\n"));
@@ -173,7 +174,7 @@ fn nothing_in_a_report_reaches_the_terminal_as_a_control() {
             markdown(&explained(report)),
             NARROW.list(&reports, ALL, now),
             PIPE.list(&reports, Columns { wide: true, ..ALL }, now),
-            NARROW.summary(&reports, ALL, now),
+            NARROW.summary(&totals(&reports, None), ALL, now),
             NARROW.attempts(report, now),
             Data::Json.list(&reports).unwrap(),
             Data::Yaml.list(&reports).unwrap(),

@@ -3,9 +3,10 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{page::Block, table::cut_end, words};
-use crate::api::{EventRecord, FailureReport, LedgerEntry, Occurrence, Outcome, Resolution, Symptom};
+use crate::api::{Episode, EventRecord, FailureReport, LedgerEntry, Occurrence, Outcome, Resolution, Symptom};
 
 const MAX_ENTRIES: usize = 12;
+const MAX_EPISODES: usize = 3;
 const KEPT_FROM_THE_START: usize = 3;
 /// The proof and `-o yaml` have the messages in full.
 const LONGEST_MESSAGE: usize = 110;
@@ -35,14 +36,24 @@ pub fn section(report: &FailureReport) -> (String, Block) {
     (title, Block::Rows(rows))
 }
 
+/// When the report was open before, the latest first. Their causes are left out, so that none is taken for today's.
+pub fn earlier_episodes(report: &FailureReport, now: Timestamp) -> Block {
+    let row = |episode: &Episode| {
+        let when = format!("{} ago", words::age(Some(episode.last_seen), now));
+        let resolved = words::age(Some(episode.resolved_at), now);
+        (when, format!("{}, resolved {resolved} ago", words::counted(episode.count as usize, "failure")))
+    };
+    Block::Rows(report.spec.earlier_episodes.iter().rev().take(MAX_EPISODES).map(row).collect())
+}
+
 fn entries(report: &FailureReport) -> Vec<(Option<Timestamp>, String)> {
     let spec = &report.spec;
     let mut entries = Vec::new();
     entries.extend(spec.job.iter().map(|job| (job.started_at, "Job started".to_owned())));
     if let Some(node) = &spec.node {
-        entries.push((node.since.or(spec.first_seen), "The node's trouble began".into()));
-    } else if spec.occurrences.first().is_some_and(|first| spec.first_seen < Some(first.at)) {
-        entries.push((spec.first_seen, "First seen".into()));
+        entries.push((node.since.or(spec.episode_start()), "The node's trouble began".into()));
+    } else if spec.occurrences.first().is_some_and(|first| spec.episode_start() < Some(first.at)) {
+        entries.push((spec.episode_start(), "First seen".into()));
     }
     if let Some(pod) = spec.occurrences.first().and_then(|first| first.pod.as_ref()).filter(|_| spec.job.is_none()) {
         entries.insert(0, (pod.created_at, format!("{} created", pod.name)));
@@ -80,7 +91,9 @@ fn not_kept(report: &FailureReport) -> impl Iterator<Item = (Option<Timestamp>, 
     let is_kept = |entry: &LedgerEntry| {
         let is_same =
             |kept: &Occurrence| kept.at >= entry.at && kept.pod.as_ref().is_some_and(|pod| pod.name == entry.pod);
-        entry.pod.is_empty() || report.spec.occurrences.iter().any(is_same)
+        entry.pod.is_empty()
+            || Some(entry.at) < report.spec.episode_since
+            || report.spec.occurrences.iter().any(is_same)
     };
     report.spec.ledger.entries.iter().filter(move |entry| !is_kept(entry)).map(|entry| match entry.through {
         ..=1 => (Some(entry.at), format!("{} failed too", entry.pod)),
@@ -95,7 +108,8 @@ fn warnings(report: &FailureReport) -> Vec<(Option<Timestamp>, String)> {
     let all = of_subject.chain(spec.occurrences.iter().map(|occurrence| &occurrence.events)).flatten();
     let is_verdict = |event: &EventRecord| spec.job.as_ref().is_some_and(|job| job.reason == event.reason);
     // A node's events reach back to its first boot.
-    let began = spec.node.as_ref().and_then(|node| node.since?.checked_sub(LEAD_UP).ok());
+    let began =
+        spec.node.as_ref().and_then(|node| node.since?.checked_sub(LEAD_UP).ok().max(spec.previously_resolved_at()));
     let is_notable = |event: &&EventRecord| match event.reason.as_str() {
         _ if is_verdict(event) || event.last_seen < began => false,
         "BackOff" | "CgroupV1" | "InvalidDiskCapacity" => false,
@@ -108,7 +122,12 @@ fn warnings(report: &FailureReport) -> Vec<(Option<Timestamp>, String)> {
     events.dedup_by_key(|event| &event.reason);
     let entry = |event: &EventRecord| {
         let times = if event.count > 1 { format!(" (x{})", event.count) } else { String::new() };
-        (event.first_seen, format!("{}{times}: {}", event.reason, cut_end(&event.message, LONGEST_MESSAGE)))
+        // A warning can go on repeating from one episode into the next.
+        let is_older = event.first_seen < spec.previously_resolved_at();
+        (
+            if is_older { event.last_seen } else { event.first_seen },
+            format!("{}{times}: {}", event.reason, cut_end(&event.message, LONGEST_MESSAGE)),
+        )
     };
     events.into_iter().map(entry).collect()
 }

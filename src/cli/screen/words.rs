@@ -43,6 +43,12 @@ pub fn last_seen(report: &FailureReport) -> Option<Timestamp> {
     report.spec.last_seen.or(report.metadata.creation_timestamp.as_ref().map(|time| time.0))
 }
 
+/// Whether its failure was seen at or after this time. The repeats of one that goes on are written late.
+pub fn is_seen_since(report: &FailureReport, start: Timestamp) -> bool {
+    let goes_on = report.spec.class.is_some() && state(report) == "Active";
+    goes_on || last_seen(report) >= Some(start)
+}
+
 /// The nodes that the report is about, the latest first.
 pub fn nodes(report: &FailureReport) -> impl Iterator<Item = &str> {
     let own = Some(&report.spec.subject).filter(|subject| subject.kind == "Node").map(|subject| subject.name.as_str());
@@ -75,11 +81,11 @@ pub(super) fn is_over(report: &FailureReport) -> bool {
 }
 
 pub(super) fn count(report: &FailureReport) -> String {
-    format!("{}{}", report.spec.count, if report.spec.count_is_lower_bound { "+" } else { "" })
+    format!("{}{}", report.spec.episode_count(), if report.spec.count_is_lower_bound { "+" } else { "" })
 }
 
 /// As kubectl writes an age: the older, the coarser.
-pub(super) fn age(at: Option<Timestamp>, now: Timestamp) -> String {
+pub fn age(at: Option<Timestamp>, now: Timestamp) -> String {
     let Some(at) = at else { return "-".into() };
     match now.duration_since(at).as_secs() {
         seconds @ (..600 | 7200..28_800) => duration(seconds),

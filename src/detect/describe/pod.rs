@@ -62,6 +62,7 @@ pub fn facts(pod: &Pod, spec: &core::PodSpec, container: &str, requests: &BTreeM
             .collect(),
         volumes: spec.volumes.iter().flatten().take(MAX_LISTED).map(volume).collect(),
         other_containers: others.map(|(role, status)| other_container(spec, role, status)).collect(),
+        ..PodFacts::default()
     }
 }
 

@@ -14,8 +14,8 @@ use super::{
     sufferers::{Ailment, Sufferer, families},
 };
 use crate::{
-    api::{AffectedPod, Class, NodeComparison, NodeIncident},
-    detect::{Signal, key::Key},
+    api::{AffectedPod, Class, NodeComparison, NodeIncident, ReportSummary},
+    detect::{NodeTrouble, Signal, key::Key},
 };
 
 const MAX_LISTED: usize = 50;
@@ -89,6 +89,22 @@ impl NodeWatch {
         let emitted = !signals.is_empty();
         self.outbox.append(&mut signals);
         emitted
+    }
+
+    /// Has the next tick emit each incident whose report `is_missing`. Their namespace is left empty.
+    pub fn restate(&mut self, is_missing: impl Fn(&ReportSummary) -> bool) {
+        for node in self.nodes.values_mut() {
+            let mut incidents = std::mem::take(&mut node.incidents);
+            for incident in &mut incidents {
+                let NodeTrouble { report, subject, class, .. } =
+                    node.trouble(incident.class, incident.since, incident.since);
+                if is_missing(&ReportSummary { name: report, subject, class: Some(class), ..ReportSummary::default() })
+                {
+                    incident.emitted = None;
+                }
+            }
+            node.incidents = incidents;
+        }
     }
 
     fn incident(&self, charge: &Charge, now: Timestamp, signals: &mut Vec<Signal>) -> Option<Incident> {

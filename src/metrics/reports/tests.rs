@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 
 use super::*;
-use crate::api::{Cause, Owner, Subject};
+use crate::api::{Class, Owner, Subject, Symptom};
 
 fn report(kind: &str, name: &str, class: Class) -> ReportSummary {
     ReportSummary {
@@ -178,5 +178,13 @@ fn a_job_that_fails_once_and_then_hangs_needs_help() {
     stored.spec.outcome = Some(Outcome::Retrying);
     let occurrence = |symptom| crate::api::Occurrence { symptom, ..Default::default() };
     stored.spec.occurrences = vec![occurrence(Symptom::Stalled), occurrence(Symptom::Exited)];
-    assert!(needs_help(&ReportSummary::from(&stored)));
+    assert!(ReportSummary { class: Some(Class::Run), ..ReportSummary::from(&stored) }.is_down());
+}
+
+#[test]
+fn an_earlier_episode_keeps_its_count_under_its_own_cause_and_does_not_alert() {
+    let former_causes = vec![(Cause::MissingEnvVar, 5, Timestamp::from_second(10).ok())];
+    let text = scrape(&[ReportSummary { former_causes, ..report("Deployment", "ledger", Class::Exit) }]);
+    assert_eq!(values(&text, "failures"), ["5", "2"], "{text}");
+    assert_eq!(values(&text, "workload_failing"), ["0", "1"], "{text}");
 }

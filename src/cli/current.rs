@@ -1,0 +1,56 @@
+//! Keeps an old failure from being taken for the one that a person is asking about.
+
+use jiff::Timestamp;
+use kube::api::GetParams;
+
+use super::{
+    Error,
+    connection::{Collection, Connection, valid_name},
+    program, screen,
+};
+use crate::{api::FailureReport, config::Period, model::MetaOnly};
+
+/// The reports whose failure was seen within the window, of which there must be one.
+pub async fn within(
+    cluster: &Connection,
+    mut reports: Vec<FailureReport>,
+    since: Option<Period>,
+) -> Result<Vec<FailureReport>, Error> {
+    let now = Timestamp::now();
+    let Some((since, latest)) = since.zip(reports.iter().max_by_key(|report| screen::last_seen(report)).cloned())
+    else {
+        return Ok(reports);
+    };
+    reports.retain(|report| screen::is_seen_since(report, since.before(now)));
+    if !reports.is_empty() {
+        return Ok(reports);
+    }
+    let newer = newer_run(cluster, &latest).await.map(|notice| notice + "\n").unwrap_or_default();
+    let (subject, age) = (screen::subject(&latest), screen::age(screen::last_seen(&latest), now));
+    Err(Error::Refused(format!(
+        "{newer}no failure of {subject} was seen in the last {since}; the latest was {age} ago."
+    )))
+}
+
+/// Says so, if the Job or Pod that the report is about has given way to another of the same name.
+pub async fn newer_run(cluster: &Connection, report: &FailureReport) -> Option<String> {
+    let (subject, namespace) = (&report.spec.subject, screen::namespace(report));
+    let collection = match subject.kind.as_str() {
+        "Job" => Collection::JOBS,
+        "Pod" => Collection::PODS,
+        _ => return None,
+    };
+    let uid = subject.uid.as_ref()?;
+    let request = collection.request(Some(namespace)).ok()?;
+    let request = request.get_metadata(valid_name(&subject.name).ok()?, &GetParams::default()).ok()?;
+    // Whoever may read reports need not be allowed to read Jobs.
+    let live: MetaOnly =
+        cluster.call(&collection.action("get", Some(namespace)), cluster.client.request(request)).await.ok()?;
+    (live.metadata.uid != *uid).then(|| {
+        let (name, age) = (subject.kubectl_name(), screen::age(live.metadata.creation_timestamp, Timestamp::now()));
+        format!(
+            "A newer {name} was created {age} ago. This report is about an earlier run. To look at the newer one: {} diagnose -n {namespace}",
+            program()
+        )
+    })
+}
