@@ -21,7 +21,12 @@ use clap_complete::Shell;
 
 #[cfg(feature = "internals")]
 pub use self::input::read_bytes;
-use crate::{capture::archive, config, config::Config, operator, redact};
+use crate::{
+    archive,
+    config::{self, Config},
+    operator,
+    text::redact,
+};
 
 const PLUGIN: &str = "kubectl-coroner";
 
@@ -77,7 +82,7 @@ enum Error {
     #[error(transparent)]
     Config(#[from] config::Error),
     #[error(transparent)]
-    Rules(#[from] crate::diagnose::Error),
+    Rules(#[from] crate::engine::diagnose::Error),
     #[error(transparent)]
     Redaction(#[from] redact::Error),
     #[error(transparent)]

@@ -8,13 +8,12 @@ use kube::api::ObjectList;
 
 use crate::{
     api::{Cause, FailureReportSpec, Log, Occurrence, Termination},
-    capture::tail,
-    cluster::list::Decoded,
     config::Config,
-    diagnose::Catalogue,
+    engine::{diagnose::Catalogue, evidence::tail},
+    k8s::list::Decoded,
     model::{Event, Job, Node, Pod, Slim},
-    redact::Redactor,
-    report::store::Stored,
+    operator::reports::store::Stored,
+    text::redact::Redactor,
 };
 
 struct Defaults {

@@ -7,20 +7,19 @@
 //! The library exposes the FailureReport types, in [`api`], and the command line, as [`main`].
 
 pub mod api;
-mod capture;
+mod archive;
 mod cli;
-mod cluster;
 mod config;
-mod detect;
-mod diagnose;
+mod engine;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+mod k8s;
+mod logs;
 mod metrics;
 mod model;
 mod operator;
-mod redact;
 mod remediate;
-mod report;
+mod text;
 
 pub use cli::main;

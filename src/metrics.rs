@@ -1,7 +1,6 @@
 //! Prometheus instruments. No label holds a Pod's name, a run's name or log text.
 
 pub mod pipeline;
-pub mod reports;
 
 use prometheus::{Histogram, HistogramOpts, IntCounterVec, IntGaugeVec, Opts, core::Collector};
 

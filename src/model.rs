@@ -5,6 +5,7 @@
 
 mod event;
 mod job;
+mod log;
 mod meta;
 mod node;
 mod observation;
@@ -12,6 +13,7 @@ mod pod;
 
 pub use event::*;
 pub use job::*;
+pub use log::*;
 pub use meta::*;
 pub use node::*;
 pub use observation::*;

@@ -1,10 +1,14 @@
 //! Wires the loops, leadership and the HTTP endpoints together.
 
+mod capture;
 mod dispatch;
 mod endpoints;
+mod exporter;
+mod log_policy;
 mod logging;
 mod preflight;
 mod remediation;
+pub mod reports;
 mod watches;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
@@ -18,26 +22,30 @@ use tokio::{
 };
 use tracing::{info, warn};
 
-use self::{dispatch::Dispatcher, endpoints::Health};
-use crate::{
-    capture::{
-        archive::{self, Archive},
-        capturer::Capturer,
-        logs::Logs,
-        policy::LogPolicy,
-    },
-    cluster::{events::EventPublisher, lease::Election, server::ApiServer, watch::Watches},
-    config::Config,
-    detect::Detector,
-    diagnose::{self, Catalogue},
-    metrics::{Registry, pipeline::PipelineMetrics, reports::ReportMetrics},
-    redact::{self, Redactor},
-    report::{
-        self, Reports,
+use self::{
+    capture::Capturer,
+    dispatch::Dispatcher,
+    endpoints::Health,
+    exporter::ReportMetrics,
+    log_policy::LogPolicy,
+    reports::{
+        Reports,
         index::Index,
         queue::{Hurry, Queue},
         store::Store,
     },
+};
+use crate::{
+    archive::{self, Archive},
+    config::Config,
+    engine::{
+        detect::Detector,
+        diagnose::{self, Catalogue},
+    },
+    k8s::{events::EventPublisher, lease::Election, server::ApiServer, watch::Watches},
+    logs::Logs,
+    metrics::{Registry, pipeline::PipelineMetrics},
+    text::redact::{self, Redactor},
 };
 
 /// How long a replica that is told to stop goes on storing what it holds. The Pod's grace period is 30 s.
@@ -163,12 +171,12 @@ async fn work(
     };
     let dispatcher = Arc::new(Dispatcher::new(reports.clone(), capturer));
     watches::start_all_but_pods(&watches, &dispatcher, loops).await;
-    loops.spawn(report::writer::run(reports.clone()));
+    loops.spawn(reports::writer::run(reports.clone()));
     watches::start_pods(&watches, &dispatcher, loops).await;
 
     dispatcher.ask(|detector| detector.synced(Timestamp::now()));
     reports.queue.set_hurry(Hurry::Normal);
-    loops.spawn(report::reconciler::run(reports.clone()));
+    loops.spawn(reports::reconciler::run(reports.clone()));
     loops.spawn(remediation::run(remediation::Context { reports: reports.clone(), registry: registry.clone() }));
     loops.spawn(dispatcher.tick(health.clone()));
     health.set_ready();

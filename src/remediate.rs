@@ -21,7 +21,10 @@ use self::{announcer::Announcer, journal::Store, requests::Requests};
 use crate::{
     api::{Mode, Remediation, ReportId, Subject},
     config::Config,
-    detect::Detector,
+    engine::detect::{
+        Workload,
+        nodes::{JobSighting, NodeView},
+    },
 };
 
 /// What remediation needs of the operator.
@@ -29,7 +32,8 @@ pub trait Host: Send + Sync {
     /// Asked immediately before every write.
     fn is_leader(&self) -> bool;
     fn is_stored(&self, report: &ReportId) -> bool;
-    fn detector(&self) -> parking_lot::MutexGuard<'_, Detector>;
+    fn nodes(&self) -> Vec<NodeView>;
+    fn jobs(&self, wanted: &dyn Fn(&Workload) -> bool) -> Vec<JobSighting>;
 }
 
 /// What both runners work with.
@@ -92,7 +96,7 @@ impl Remediator {
     /// What a report should say of a remediation that it shows as under way, but that is not in hand.
     pub fn abandon(&self, subject: &Subject, left: Remediation) -> Remediation {
         let is_cordoned = subject.kind == "Node"
-            && (self.bench.host.detector().fleet().iter().map(|node| &node.profile))
+            && (self.bench.host.nodes().iter().map(|node| &node.profile))
                 .any(|node| node.name == subject.name && node.is_cordoned && node.mark.is_some());
         orphan::abandon(left, is_cordoned, Timestamp::now())
     }

@@ -11,7 +11,7 @@ use kube::{
 use serde_json::value::RawValue;
 
 use super::output::{self, Progress};
-use crate::{api::FailureReport, cluster::paging::Pages, config::Period};
+use crate::{api::FailureReport, config::Period, k8s::paging::Pages};
 
 const DEFAULT_TIMEOUT: Period = Period::seconds(30);
 

@@ -18,9 +18,8 @@ use super::{
 use crate::{
     api::{Cause, FailureReport},
     config::Config,
-    diagnose::Catalogue,
-    redact::Redactor,
-    report::survey::Survey,
+    engine::{diagnose::Catalogue, one_shot::Survey},
+    text::redact::Redactor,
 };
 
 const FOUND: u8 = 1;

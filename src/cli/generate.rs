@@ -4,7 +4,7 @@ use std::io;
 
 use kube::CustomResourceExt;
 
-use crate::{api::FailureReport, config, diagnose};
+use crate::{api::FailureReport, config, engine::diagnose};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Artifact {

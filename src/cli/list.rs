@@ -19,7 +19,7 @@ use super::{
 use crate::{
     api::{Cause, FailureReport, Phase},
     config::Period,
-    report::totals::{Total, totals},
+    engine::report::totals::{Total, totals},
 };
 
 const RECONNECT_AFTER: Duration = Duration::from_secs(2);

@@ -12,9 +12,9 @@ use super::{
 };
 use crate::{
     api::{FailureReport, Log, Occurrence},
-    capture::archive,
+    archive,
     config::{Config, Period},
-    redact::plain,
+    text::plain,
 };
 
 #[derive(Default, clap::Args)]

@@ -9,7 +9,7 @@ use std::{
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{api::FailureReport, redact::plain};
+use crate::{api::FailureReport, text::plain};
 
 /// Unlike `print!`, this gives an error for a closed pipe, which `main` takes quietly.
 pub fn print(text: &str) -> io::Result<()> {

@@ -20,7 +20,7 @@ pub use page::{Context, Detail, Page};
 use textwrap::{Options, WordSplitter, core::display_width};
 pub use words::*;
 
-use crate::redact::plain;
+use crate::text::plain;
 
 /// Prose is hard to read in longer lines.
 const WIDEST_PROSE: usize = 110;

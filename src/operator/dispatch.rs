@@ -5,13 +5,14 @@ use std::{sync::Arc, time::Duration};
 use jiff::Timestamp;
 use tokio::{sync::Semaphore, time::sleep};
 
-use super::endpoints::Health;
+use super::{capture::Capturer, endpoints::Health, reports::Reports};
 use crate::{
     api::{Dropped, ReportId, ReportSummary},
-    capture::capturer::Capturer,
-    detect::{Detector, Failure, Signal},
+    engine::{
+        detect::{Detector, Failure, Signal},
+        report::caps,
+    },
     model::Observation,
-    report::{Reports, caps},
 };
 
 const MAX_INSPECTIONS: usize = 64;

@@ -9,8 +9,8 @@ use tokio::time::{Instant, sleep, timeout};
 use tracing::{error, warn};
 
 use crate::{
-    cluster::server::{self, call},
     config::Config,
+    k8s::server::{self, call},
 };
 
 /// Time for a CRD or a binding that was applied a moment ago to take effect.

@@ -3,16 +3,18 @@
 use std::{sync::Arc, time::Duration};
 
 use kube::runtime::events::EventType;
-use parking_lot::MutexGuard;
 use prometheus::IntCounterVec;
 use tracing::{info, warn};
 
+use super::reports::{Reports, index::Mirror};
 use crate::{
     api::{Action, Dropped, Mode, RemediationState, ReportId},
-    detect::Detector,
+    engine::detect::{
+        Workload,
+        nodes::{JobSighting, NodeView},
+    },
     metrics::Registry,
     remediate::{Announcement, Host, Remediator},
-    report::{Reports, index::Mirror},
 };
 
 const PASS_EVERY: Duration = Duration::from_secs(1);
@@ -32,8 +34,12 @@ impl Host for Reports {
         self.index.contains(report)
     }
 
-    fn detector(&self) -> MutexGuard<'_, Detector> {
-        self.detector.lock()
+    fn nodes(&self) -> Vec<NodeView> {
+        self.detector.lock().fleet()
+    }
+
+    fn jobs(&self, wanted: &dyn Fn(&Workload) -> bool) -> Vec<JobSighting> {
+        self.detector.lock().sightings(wanted)
     }
 }
 

@@ -10,12 +10,12 @@ use tokio::{sync::oneshot, task::JoinSet};
 use super::dispatch::Dispatcher;
 use crate::{
     api::FailureReport,
-    cluster::{
+    config::Config,
+    engine::detect::IGNORED_EVENT_REASONS,
+    k8s::{
         list::PAGE_SIZE,
         watch::{Scope, Watches},
     },
-    config::Config,
-    detect::IGNORED_EVENT_REASONS,
     model::{Change, Observation, Slim},
 };
 

@@ -82,7 +82,7 @@ fn follow(
     settings: &config::Remediation,
     now: Timestamp,
 ) -> (Said, Option<Announcement>) {
-    crate::redact::shorten(&mut notice.message, MAX_MESSAGE_BYTES);
+    crate::text::shorten(&mut notice.message, MAX_MESSAGE_BYTES);
     if notice.waiting_for.len() > MAX_WAITING_FOR {
         let more = notice.waiting_for.drain(MAX_WAITING_FOR - 1..).count();
         notice.waiting_for.push(format!("and {more} more"));

@@ -30,9 +30,9 @@ use super::{
 };
 use crate::{
     api::{Action, ReportId, keys},
-    cluster::server::FIELD_MANAGER,
     config::Config,
-    detect::nodes::{NodeProfile, NodeView},
+    engine::detect::nodes::{NodeProfile, NodeView},
+    k8s::server::FIELD_MANAGER,
     model,
 };
 
@@ -62,7 +62,7 @@ impl Runner {
     }
 
     pub async fn pass(&mut self, bench: &mut Workbench) -> Vec<(Case, Notice)> {
-        let fleet = bench.host.detector().fleet();
+        let fleet = bench.host.nodes();
         self.cordoned = fleet.iter().filter(|node| node.profile.is_cordoned && node.profile.mark.is_some()).count();
         if may_act(bench.config.remediation.cordon.mode) && !fleet.is_empty() {
             self.prober.tend(&mut self.memory, bench).await;

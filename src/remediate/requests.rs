@@ -11,7 +11,7 @@ use super::{
     Host,
     notice::{Guard, Notice},
 };
-use crate::cluster::{
+use crate::k8s::{
     paging::Pages,
     server::{self, FIELD_MANAGER},
 };

@@ -25,7 +25,7 @@ use super::{
 use crate::{
     api::{Action, Class, Outcome, ReportId, naming::report_name},
     config::matches_any,
-    detect::{Workload, nodes::JobSighting},
+    engine::detect::{Workload, nodes::JobSighting},
 };
 
 /// Bounds the requests of one pass. The Jobs that have waited longest go first.
@@ -112,7 +112,7 @@ fn in_hand(bench: &Workbench) -> BTreeMap<String, Vec<JobSighting>> {
     let journal = bench.journal.read().ok().filter(|_| may_act(bench.config.remediation.job_reset.mode));
     let mut jobs: BTreeMap<_, _> =
         journal.iter().flat_map(|journal| journal.jobs.keys()).map(|key| (key.clone(), Vec::new())).collect();
-    let sightings = bench.host.detector().sightings(is_covered);
+    let sightings = bench.host.jobs(&is_covered);
     for job in sightings {
         let key = format!("{}/{}", job.workload.namespace, job.workload.subject.name);
         let is_failing = job.deleted_at.is_none() && job.is_reported;

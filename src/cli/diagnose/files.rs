@@ -10,13 +10,12 @@ use crate::{
         Cause, Class, FailureReport, FailureReportSpec, Log, LogSource, MissingLog, Occurrence, Secrets, Subject,
         naming::report_name,
     },
-    capture::tail,
     cli::{
         Error,
         input::{Input, SavedLog},
         output, screen,
     },
-    report::{conclude, survey::sort_most_pressing_first},
+    engine::{evidence::tail, one_shot::sort_most_pressing_first, report::status::conclude},
 };
 
 pub(super) fn examine(

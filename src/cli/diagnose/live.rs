@@ -13,13 +13,13 @@ use serde_json::value::RawValue;
 use super::{Arguments, Findings, NODE_REPORTS, Rules};
 use crate::{
     api::{FailureReport, Log, MissingLog},
-    capture::logs::Logs,
     cli::{
         Error,
         connection::{self, Collection, Connection, Flags, selecting},
         output::{self, Progress},
         screen,
     },
+    logs::Logs,
     metrics::Registry,
     model::{Change, ContainerInstance, Event, Job, MetaOnly, Node, Observation, Pod, Slim},
 };

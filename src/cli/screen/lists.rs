@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     api::{FailureReport, Series},
-    report::totals::Total,
+    engine::report::totals::Total,
 };
 
 #[derive(Clone, Copy)]

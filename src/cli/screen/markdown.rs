@@ -4,7 +4,7 @@ use super::{
     inline,
     page::{Block, Page},
 };
-use crate::redact::plain;
+use crate::text::plain;
 
 pub fn markdown(page: &Page) -> String {
     let mut parts = vec![

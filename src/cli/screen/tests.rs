@@ -8,7 +8,7 @@ use super::*;
 use crate::{
     api::{FailureReport, Remediation, RemediationState},
     cli::output::Data,
-    report::totals::totals,
+    engine::report::totals::totals,
 };
 
 const INCIDENTS: [&str; 6] = [

@@ -2,13 +2,13 @@
 
 use jiff::Timestamp;
 
-pub use crate::diagnose::{counted, shell_word};
+pub use crate::text::{counted, shell_word};
 use crate::{
     api::{
         Action, FailureReport, Log, MissingLog, Occurrence, Outcome, Phase, Remediation, RemediationState, Resolution,
         Termination,
     },
-    diagnose::duration,
+    text::duration,
 };
 
 /// The subject's kind in a report that `diagnose` makes from a log alone.

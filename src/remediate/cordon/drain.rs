@@ -9,9 +9,9 @@ use serde_json::{json, value::RawValue};
 use super::{NODES, plan::NodeMemory, read_node};
 use crate::{
     api::keys,
-    cluster::server,
     config::Config,
-    detect::nodes::NodeProfile,
+    engine::detect::nodes::NodeProfile,
+    k8s::server,
     remediate::{Workbench, requests::Error},
 };
 

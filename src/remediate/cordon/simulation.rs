@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     config::{Period, Share},
-    detect::nodes::Trouble,
+    engine::detect::nodes::Trouble,
 };
 
 const HISTORIES: u32 = 3000;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     api::RemediationState as State,
-    detect::nodes::Trouble,
+    engine::detect::nodes::Trouble,
     remediate::{journal::NodePhase, notice::Guard},
 };
 

@@ -1,0 +1,173 @@
+//! Pods that Kubernetes stopped for reasons of its own: eviction, preemption and deadlines.
+
+use super::{
+    finding::{Candidate, Weight, quote},
+    scene::{Scene, event_quote},
+    signatures::Fixed,
+};
+use crate::{
+    api::{Cause, Confidence, Evidence, PodCondition, Symptom},
+    text::duration,
+};
+
+static LOW_ON: Fixed = Fixed::new(r"low on resource: \[?(?P<it>[\w-]+)|had condition: \[?(?P<condition>\w+)");
+static USAGE: Fixed = Fixed::new(
+    r"Container (?P<name>\S+) was using (?P<used>\w+), (?:request is|which exceeds its request of) (?P<request>\w+)",
+);
+static OWN_LIMIT: Fixed =
+    Fixed::new(r#"(?:storage limit|total limit of containers|exceeds the limit) "?(?P<it>[\d.]+\w*)"#);
+static EMPTY_DIR: Fixed = Fixed::new(r#"EmptyDir volume "(?P<it>[^"]+)""#);
+
+fn disruption_target<'a>(scene: &Scene<'a>) -> Option<&'a PodCondition> {
+    scene.pod.conditions.iter().find(|condition| condition.kind == "DisruptionTarget" && condition.status != "False")
+}
+
+/// What the Pod's status says, and then its events of these reasons.
+fn statements(scene: &Scene, reasons: &'static [&'static str]) -> Vec<Evidence> {
+    let own = Some((&scene.pod.reason, &scene.pod.message)).filter(|(reason, _)| !reason.is_empty());
+    let condition = disruption_target(scene).map(|condition| (&condition.reason, &condition.message));
+    let stated =
+        own.into_iter().chain(condition).map(|(reason, message)| scene.status_quote(&format!("{reason}: {message}")));
+    stated.chain(scene.events(reasons).take(1).map(event_quote)).collect()
+}
+
+fn on_node(scene: &Scene) -> String {
+    scene.occurrence.node.as_ref().map_or("its node".into(), |node| format!("node {}", node.name))
+}
+
+/// Whether the container had failed by itself before the Pod was disrupted.
+fn ended_earlier(scene: &Scene) -> bool {
+    let disrupted = disruption_target(scene).and_then(|condition| condition.last_transition_time);
+    let ended = scene.termination.and_then(|ended| ended.finished_at);
+    scene.occurrence.symptom == Symptom::Exited
+        && ended.zip(disrupted).is_some_and(|(ended, disrupted)| ended.as_second() + 5 < disrupted.as_second())
+}
+
+pub fn preempted(scene: &Scene) -> Option<Candidate> {
+    let marked = disruption_target(scene).is_some_and(|condition| {
+        condition.reason.starts_with("PreemptionBy") || condition.message.contains("preempted")
+    });
+    let stated = marked || scene.pod.reason == "Preempting" || scene.occurrence.symptom == Symptom::Preempted;
+    if !(stated || scene.events(&["Preempted", "Preempting"]).any(|event| scene.during_run(event)))
+        || ended_earlier(scene)
+    {
+        return None;
+    }
+    let class = match scene.pod.priority_class.as_str() {
+        "" => "no priorityClassName".into(),
+        class => format!("priorityClassName: {class}"),
+    };
+    let summary = format!("The Pod was removed from {} to make room for one of higher priority.", on_node(scene));
+    Some(
+        Candidate::new("preempted", Cause::Preempted, Confidence::High, Weight::Overriding, summary)
+            .citing(statements(scene, &["Preempted", "Preempting"]))
+            .citing([scene.spec_quote(&class)])
+            .suggesting("Give it a higher priority class or add capacity. For a Job, a podFailurePolicy that ignores DisruptionTarget keeps this from using up retries."),
+    )
+}
+
+pub fn evicted(scene: &Scene) -> Option<Candidate> {
+    let condition = disruption_target(scene);
+    let event = scene.events(&["Evicted"]).next();
+    let shut_down = matches!(scene.pod.reason.as_str(), "Terminated" | "NodeShutdown" | "Shutdown");
+    let stated = scene.pod.reason == "Evicted" || scene.occurrence.symptom == Symptom::Evicted;
+    let in_the_act = matches!(scene.occurrence.symptom, Symptom::Exited | Symptom::Rejected)
+        && (shut_down || condition.is_some() || event.is_some_and(|event| scene.during_run(event)));
+    if !(stated || in_the_act) || ended_earlier(scene) {
+        return None;
+    }
+    let messages =
+        [Some(&scene.pod.message), event.map(|event| &event.message), condition.map(|condition| &condition.message)];
+    let message = messages.into_iter().flatten().find(|message| !message.is_empty()).map_or("", |message| message);
+    let node = on_node(scene);
+    let mut confidence = Confidence::High;
+    let (why, advice) = if let Some(limit) = OWN_LIMIT.group(message, "it") {
+        match EMPTY_DIR.group(message, "it") {
+            Some(volume) => (
+                format!("its emptyDir volume {volume} grew past its {limit} limit"),
+                "Raise the volume's sizeLimit, or write less to it.",
+            ),
+            None => (
+                format!("it used more than its {limit} limit of ephemeral storage"),
+                "Raise limits.ephemeral-storage, or write logs and scratch files to a volume.",
+            ),
+        }
+    } else if let Some(resource) = LOW_ON.group(message, "it") {
+        let usage = match ["name", "used", "request"].map(|group| USAGE.group(message, group)) {
+            [Some(name), Some(used), Some(request)] => {
+                format!(", and container {name} was using {used} against a request of {request}")
+            }
+            _ => String::new(),
+        };
+        (
+            format!("{node} ran low on {resource}{usage}"),
+            "Request what the Pod really uses: those furthest above their requests are evicted first. Then see what else fills the node.",
+        )
+    } else if let Some(pressure) = LOW_ON.group(message, "condition") {
+        (format!("{node} is under {pressure}"), "Free that resource on the node, or keep the Pod off it.")
+    } else if shut_down || message.contains("node shutdown") {
+        confidence = Confidence::Medium;
+        (
+            format!("{node} was shutting down"),
+            "On spot or preemptible nodes this is routine: let the workload retry, or run it on regular nodes.",
+        )
+    } else {
+        let why = match condition.map_or("", |condition| &condition.reason) {
+            "EvictionByEvictionAPI" => format!("something, such as a drain of {node}, asked for that"),
+            "DeletionByTaintManager" => format!("{node} got a NoExecute taint"),
+            "DeletionByPodGC" => format!("{node} no longer exists"),
+            _ => format!("the kubelet on {node} had to reclaim resources"),
+        };
+        confidence = if stated { Confidence::High } else { Confidence::Medium };
+        (
+            why,
+            "See what happened to the node. For a Job, a podFailurePolicy that ignores DisruptionTarget keeps this from using up retries.",
+        )
+    };
+    let summary = format!("The Pod was evicted because {why}.");
+    Some(
+        Candidate::new("evicted", Cause::Evicted, confidence, Weight::Overriding, summary)
+            .citing(statements(scene, &["Evicted"]))
+            .suggesting(advice),
+    )
+}
+
+pub fn deadline(scene: &Scene) -> Option<Candidate> {
+    let job = scene.job().filter(|job| matches!(job.reason.as_str(), "DeadlineExceeded" | "Replaced"));
+    let own = scene.pod.reason == "DeadlineExceeded";
+    // An attempt that ended before the deadline ended for a reason of its own.
+    let cut_short = scene.pod.deletion_started_at.is_some() || matches!(scene.exit_code(), None | Some(137 | 143));
+    if !(scene.occurrence.symptom == Symptom::Stopped
+        || (cut_short && (own || job.is_some()) && scene.occurrence.symptom == Symptom::Exited))
+    {
+        return None;
+    }
+    let of = |seconds: Option<i64>| {
+        seconds
+            .map(|seconds| format!(" of {} (activeDeadlineSeconds: {seconds})", duration(seconds)))
+            .unwrap_or_default()
+    };
+    let raise = "Raise activeDeadlineSeconds if the work needs longer; the end of the log shows how far it got.";
+    let (summary, advice) = match job {
+        Some(job) if job.reason == "Replaced" => (
+            "The Job was still running when its CronJob's next run was due, and concurrencyPolicy: Replace stopped it."
+                .into(),
+            "Run it less often, make it faster, or set concurrencyPolicy: Forbid.",
+        ),
+        _ if own => (format!("The Pod was stopped at its deadline{}.", of(scene.pod.active_deadline_seconds)), raise),
+        _ => (
+            format!(
+                "The Job was stopped at its deadline{}.",
+                of(scene.job().and_then(|job| job.active_deadline_seconds))
+            ),
+            raise,
+        ),
+    };
+    Some(
+        Candidate::new("deadline", Cause::DeadlineExceeded, Confidence::High, Weight::Stopped, summary)
+            .citing(job.map(|job| quote("status of the Job", &format!("{}: {}", job.reason, job.message))))
+            .citing(statements(scene, &["DeadlineExceeded"]))
+            .citing(scene.last_words())
+            .suggesting(advice),
+    )
+}

@@ -1,0 +1,204 @@
+//! Containers that the kubelet stopped, or holds back, because a probe fails.
+
+use super::{
+    context::as_list,
+    finding::{Candidate, Weight, clip},
+    scene::{Scene, amount, event_quote},
+    signatures::Fixed,
+};
+use crate::{
+    api::{Cause, Confidence, EventRecord, Handler, Probe},
+    text::duration,
+};
+
+static STATUS: Fixed = Fixed::new(r"statuscode: (?P<it>\d+)");
+static TIMEOUT: Fixed = Fixed::new(r"timeout|timed out|deadline exceeded");
+static NO_COMMAND: Fixed =
+    Fixed::new(r"executable file not found|no such file or directory|: not found|command not found");
+static WRONG_SCHEME: Fixed = Fixed::new(r"HTTP response to HTTPS client|malformed HTTP response|tls: ");
+static PORT: Fixed = Fixed::new(r":(?P<it>\d+)");
+
+pub fn killed(scene: &Scene) -> Option<Candidate> {
+    let container = scene.container;
+    let startup = kill(scene, "startup", Cause::StartupProbeFailed, container.startup_probe.as_ref());
+    let liveness = kill(scene, "liveness", Cause::LivenessProbeFailed, container.liveness_probe.as_ref());
+    // A liveness probe runs only once the start-up probe has passed, so it wins a tie.
+    startup.into_iter().chain(liveness).max_by_key(|candidate| (candidate.weight, candidate.finding.confidence))
+}
+
+/// The least and the most time from a container's start to its kill, when the probe never succeeds.
+fn allowance(probe: &Probe) -> (i64, i64) {
+    let [delay, period, failures] =
+        [probe.initial_delay_seconds, probe.period_seconds, probe.failure_threshold].map(i64::from);
+    (delay + period * (failures - 1), delay + period * failures)
+}
+
+fn failures<'a>(scene: &Scene<'a>, kind: &str) -> Option<&'a EventRecord> {
+    let prefix = format!("{kind} probe ");
+    let of_kind = scene.events(&["Unhealthy"]).filter(|event| event.message.to_ascii_lowercase().contains(&prefix));
+    // The most frequent wording, since the last is often only the refusal of a container that is already stopping.
+    of_kind.min_by_key(|event| (!scene.during_run(event), std::cmp::Reverse(event.count)))
+}
+
+fn kill(scene: &Scene, kind: &str, cause: Cause, probe: Option<&Probe>) -> Option<Candidate> {
+    let ended = scene.termination?;
+    let phrase = format!("failed {kind} probe");
+    let killing = scene.events(&["Killing"]).find(|event| {
+        event.message.contains(&phrase) || (kind == "liveness" && event.message.contains("is unhealthy"))
+    });
+    let failing = failures(scene, kind);
+    let deleted = scene.pod.deletion_started_at.is_some();
+    let failed_enough = failing.is_some_and(|event| {
+        scene.during_run(event)
+            && probe.is_none_or(|probe| i64::from(event.count.max(1)) >= probe.failure_threshold.into())
+    });
+    // When it will not restart the container, the kubelet stops the whole Pod and does not say why.
+    let stopping = scene
+        .events(&["Killing"])
+        .find(|event| event.message.starts_with("Stopping container") && scene.during_run(event));
+    let killing = killing.or(stopping.filter(|_| failed_enough && !deleted && scene.pod.restart_policy == "Never"));
+    let signalled = matches!(ended.exit_code, 137 | 143) || scene.log.stop_signal().is_some();
+    let run = scene.run_seconds();
+    let (least, most) = probe.map_or((0, 0), allowance);
+    let ran_long_enough = run.is_none_or(|run| run + 2 >= least);
+    let grace = if ended.exit_code == 137 { scene.pod.grace_period_seconds.unwrap_or(30) } else { 0 };
+    let slack = probe.map_or(0, |probe| i64::from(probe.period_seconds) + i64::from(probe.timeout_seconds)) + 5;
+    let never_passed = probe.is_some() && run.is_some_and(|run| run <= (most + slack).saturating_add(grace));
+
+    // Events are merged and rate-limited, so the kill of this very instance may have none of its own.
+    let (confidence, weight) = match (killing, failing) {
+        (Some(event), _) if scene.during_run(event) && (ran_long_enough || signalled) => {
+            (Confidence::High, Weight::Stopped)
+        }
+        _ if !ran_long_enough || deleted => return None,
+        (Some(_), _) if signalled || (ended.exit_code == 0 && never_passed) => (Confidence::Medium, Weight::Stopped),
+        (None, _) if failed_enough && (signalled || ended.exit_code == 0) => (Confidence::Medium, Weight::Stopped),
+        (_, Some(_)) if signalled && never_passed => (Confidence::Medium, Weight::Stopped),
+        (None, None) if signalled && never_passed && scene.occurrence.events.is_empty() => {
+            (Confidence::Low, Weight::Inferred)
+        }
+        _ => return None,
+    };
+
+    let target = probe.map(|probe| format!(" ({})", describe(&probe.handler))).unwrap_or_default();
+    let message = failing.map_or("", |event| &event.message);
+    let still_starting =
+        never_passed && (message.contains("refused") || message.is_empty()) && wrong_port(scene, probe).is_none();
+    let summary = if still_starting {
+        format!(
+            "{} was killed by its {kind} probe{target}, which allows {} to start, and it was not answering by then.",
+            scene.who(),
+            duration(most)
+        )
+    } else {
+        format!(
+            "{} was killed{} because its {kind} probe{target} {}.",
+            scene.who(),
+            scene.after(),
+            outcome(message, probe)
+        )
+    };
+    let mut candidate = Candidate::new(&format!("{kind}-probe"), cause, confidence, weight, summary)
+        .citing(killing.into_iter().chain(failing).map(event_quote))
+        .citing(probe.map(|probe| scene.spec_quote(&settings(kind, probe))))
+        .citing(scene.ending())
+        .citing(scene.last_words());
+    if !still_starting {
+        candidate = advise(scene, candidate, message, probe);
+    }
+    if never_passed {
+        candidate = candidate.suggesting(match kind {
+            "startup" => format!("If it needs longer to start, raise the probe's failureThreshold: it now allows {}.", duration(most)),
+            _ => format!("If it needs more than {} to start, add a startupProbe, which holds the liveness probe back until it has.", duration(most)),
+        });
+    }
+    if still_starting {
+        candidate = advise(scene, candidate, message, probe);
+    }
+    if let Some((cpu, _)) = amount(&scene.container.limits, "cpu").filter(|(_, cores)| *cores < 1.0) {
+        candidate = candidate
+            .suggesting(format!("The CPU limit of {cpu} slows start-up and answers to probes; consider raising it."));
+    }
+    Some(candidate)
+}
+
+pub fn never_ready(scene: &Scene) -> Candidate {
+    let container = scene.container;
+    let (kind, probe) = match (failures(scene, "readiness"), failures(scene, "startup")) {
+        (None, Some(_)) => ("startup", container.startup_probe.as_ref()),
+        _ => ("readiness", container.readiness_probe.as_ref()),
+    };
+    let failing = failures(scene, kind);
+    let unready = scene.pod.conditions.iter().find(|condition| condition.kind == "Ready");
+    let found = |confidence, summary: String| {
+        Candidate::new("never-ready", Cause::NeverReady, confidence, Weight::Stopped, summary)
+            .citing(failing.map(event_quote))
+            .citing(unready.map(|condition| scene.status_quote(&condition.message)))
+    };
+    if let Some(gate) = unready.filter(|condition| condition.reason == "ReadinessGatesNotReady") {
+        return found(
+            Confidence::High,
+            format!("The Pod is held back by a readiness gate: {}.", clip(&gate.message, 200)),
+        )
+        .suggesting("Check the controller that sets that condition, such as a load balancer's.");
+    }
+    let message = failing.map_or("", |event| &event.message);
+    let target = probe.map(|probe| format!(" ({})", describe(&probe.handler))).unwrap_or_default();
+    let summary =
+        format!("{} runs but has never been Ready: its {kind} probe{target} {}.", scene.who(), outcome(message, probe));
+    let candidate = found(if failing.is_some() { Confidence::High } else { Confidence::Medium }, summary)
+        .citing(probe.map(|probe| scene.spec_quote(&settings(kind, probe))))
+        .citing(scene.last_words());
+    advise(scene, candidate, message, probe)
+}
+
+pub fn describe(handler: &Handler) -> String {
+    if handler.command.is_empty() { handler.target.clone() } else { clip(&as_list(&handler.command), 100) }
+}
+
+fn settings(kind: &str, probe: &Probe) -> String {
+    format!(
+        "{kind}Probe: initialDelaySeconds: {}, periodSeconds: {}, timeoutSeconds: {}, failureThreshold: {}",
+        probe.initial_delay_seconds, probe.period_seconds, probe.timeout_seconds, probe.failure_threshold
+    )
+}
+
+fn outcome(message: &str, probe: Option<&Probe>) -> String {
+    match (STATUS.group(message, "it"), probe) {
+        (Some(status), _) => format!("got HTTP status {status}"),
+        _ if message.contains("refused") => "found nothing listening".into(),
+        _ if NO_COMMAND.is_match(message) => "needs a command or file that is not there".into(),
+        (_, Some(probe)) if TIMEOUT.is_match(message) => format!("got no answer within {}s", probe.timeout_seconds),
+        _ => "kept failing".into(),
+    }
+}
+
+/// The port that the probe asks, when the container declares only others.
+fn wrong_port(scene: &Scene, probe: Option<&Probe>) -> Option<i32> {
+    let port = PORT.group(&probe?.handler.target, "it")?.parse().ok()?;
+    (!scene.container.ports.is_empty() && !scene.container.ports.contains(&port)).then_some(port)
+}
+
+fn advise(scene: &Scene, candidate: Candidate, message: &str, probe: Option<&Probe>) -> Candidate {
+    candidate.suggesting(match (STATUS.group(message, "it"), wrong_port(scene, probe)) {
+        (Some("404"), _) => "The program does not serve that path: correct the probe's path.".into(),
+        (Some("401" | "403"), _) => "The path needs credentials: probe one that does not.".into(),
+        (Some(_), _) => "The program itself reports that it is unhealthy: see what its health check depends on.".into(),
+        (_, Some(port)) if message.contains("refused") => {
+            format!(
+                "The probe asks port {port}, but the container declares {:?}: check the probe's port.",
+                scene.container.ports
+            )
+        }
+        _ if message.contains("refused") => {
+            "Check that the program listens on that port, and on all addresses rather than 127.0.0.1.".into()
+        }
+        _ if WRONG_SCHEME.is_match(message) => {
+            "The probe and the program disagree about TLS: correct the probe's scheme.".into()
+        }
+        _ if TIMEOUT.is_match(message) => {
+            "Raise the probe's timeoutSeconds, or find what keeps the program from answering.".to_owned()
+        }
+        _ => "Run the probe's check by hand in the container to see why it fails.".into(),
+    })
+}

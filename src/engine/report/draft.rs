@@ -1,0 +1,407 @@
+//! The changes to one report that are not stored yet, and how they merge into it.
+
+use std::collections::{BTreeMap, HashSet};
+
+use jiff::Timestamp;
+
+use super::{
+    episodes, intervals,
+    ledger::{self, Knowledge, Sighting},
+};
+use crate::{
+    api::{
+        Class, FailureReport, FailureReportSpec, JobFacts, NodeIncident, Occurrence, Outcome, Owner, Related, Relation,
+        ReportId, ReportSummary, Subject, Symptom,
+    },
+    engine::{
+        detect::{Amendment, Failure, JobFailure, NodeTrouble, Workload},
+        diagnose::Catalogue,
+        evidence,
+    },
+};
+
+const MAX_OCCURRENCES: usize = 8;
+const MAX_SIGHTINGS: usize = 20_000;
+const MAX_AMENDMENTS: usize = 32;
+const MAX_EVENTS: usize = 16;
+
+/// What a new report starts from.
+#[derive(Clone, Debug)]
+pub struct Identity {
+    pub subject: Subject,
+    pub owner: Option<Owner>,
+    pub class: Class,
+    team_labels: BTreeMap<String, String>,
+}
+
+impl Identity {
+    fn of(workload: &Workload, class: Class) -> Self {
+        let Workload { subject, owner, team_labels, .. } = workload.clone();
+        Self { subject, owner, class, team_labels }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Draft {
+    /// Absent when the draft only adds to a report, and must not create one.
+    pub identity: Option<Identity>,
+    pub sightings: Vec<Sighting>,
+    pub occurrences: Vec<Occurrence>,
+    pub outcome: Option<Outcome>,
+    pub last_seen: Option<Timestamp>,
+    first_seen: Option<Timestamp>,
+    job: Option<Box<JobFacts>>,
+    node: Option<Box<NodeIncident>>,
+    amendments: Vec<Amendment>,
+    /// Whether the latest failure of the subject's own was or was not put down to a node, and which.
+    explained_by: Option<Option<String>>,
+    overflowed: bool,
+}
+
+impl Draft {
+    /// Counts a failure. Its evidence, if any is gathered, comes later.
+    pub fn add_failure(&mut self, failure: &Failure, term: Option<u64>, now: Timestamp) {
+        self.widen(failure.at, failure.seen);
+        self.outcome = self.outcome.max(failure.outcome);
+        self.set_job(failure.job.clone());
+        if failure.is_repeat {
+            return;
+        }
+        self.identity = Some(Identity::of(&failure.workload, failure.class));
+        if failure.tally.witnessed || failure.explained_by.is_some() {
+            self.explained_by = Some(failure.explained_by.clone());
+            self.amendments.retain(|amendment| !matches!(amendment, Amendment::Superseded(_)));
+        }
+        if self.sightings.len() < MAX_SIGHTINGS {
+            self.sightings.push(Sighting::of(failure, term, now));
+        } else {
+            self.overflowed = true;
+        }
+    }
+
+    pub fn add_occurrence(&mut self, occurrence: Occurrence) {
+        upsert(&mut self.occurrences, occurrence);
+        thin(&mut self.occurrences);
+    }
+
+    /// For a report that has its first of this kind already, and so would keep only the latest.
+    pub fn forget_forerunners_of(&mut self, latest: &Occurrence) {
+        if has_log(latest) {
+            self.occurrences.retain(|old| old.signature != latest.signature || old.at >= latest.at);
+            self.occurrences.shrink_to_fit();
+        }
+    }
+
+    pub fn add_job_failure(&mut self, failure: JobFailure) {
+        self.identity.get_or_insert_with(|| Identity::of(&failure.workload, Class::Run));
+        self.widen(failure.at, failure.at);
+        self.outcome = self.outcome.max(Some(Outcome::Failed));
+        self.set_job(Some(failure.job));
+    }
+
+    pub fn add_node_trouble(&mut self, trouble: NodeTrouble) {
+        let NodeTrouble { subject, class, first_seen, last_seen, incident, .. } = trouble;
+        self.identity = Some(Identity { subject, owner: None, class, team_labels: BTreeMap::new() });
+        self.widen(first_seen, last_seen);
+        self.node = Some(Box::new(incident));
+    }
+
+    pub fn add_amendment(&mut self, amendment: Amendment) {
+        if let Amendment::Succeeded(job) = amendment {
+            self.outcome = Some(Outcome::Succeeded);
+            self.set_job(job.map(|job| *job));
+        } else if self.amendments.len() < MAX_AMENDMENTS
+            || !matches!(amendment, Amendment::Event { .. } | Amendment::Waiting { .. })
+        {
+            self.amendments.truncate(MAX_AMENDMENTS);
+            self.amendments.push(amendment);
+        }
+    }
+
+    /// What a report made from this draft alone would be, as far as the caps need to know.
+    pub fn summary(&self, id: &ReportId) -> Option<ReportSummary> {
+        let Identity { subject, owner, class, .. } = self.identity.clone()?;
+        Some(ReportSummary {
+            namespace: id.namespace.clone(),
+            name: id.name.clone(),
+            subject,
+            owner,
+            class: Some(class),
+            symptom: self.occurrences.last().map(|occurrence| occurrence.symptom),
+            first_seen: self.first_seen,
+            last_seen: self.last_seen,
+            outcome: self.outcome,
+            has_log: self.occurrences.iter().any(has_log),
+            ..ReportSummary::default()
+        })
+    }
+
+    pub fn is_about_a_node(&self) -> bool {
+        self.node.is_some()
+    }
+
+    pub fn is_superseded(&self) -> bool {
+        self.amendments.iter().any(|amendment| matches!(amendment, Amendment::Superseded(_)))
+    }
+
+    fn widen(&mut self, first: Timestamp, last: Timestamp) {
+        let whole = |time: Timestamp| Timestamp::from_second(time.as_second()).ok();
+        self.first_seen = self.first_seen.into_iter().chain(whole(first)).min();
+        self.last_seen = self.last_seen.max(whole(last));
+    }
+
+    fn set_job(&mut self, job: Option<JobFacts>) {
+        self.job = later_job(self.job.take().map(|job| *job), job).map(Box::new);
+    }
+
+    /// Roughly how much memory it takes.
+    pub fn weight(&self) -> usize {
+        1024 + self.occurrences.iter().map(weight_of).sum::<usize>() + self.sightings.len() * 192
+    }
+
+    /// `home` is the namespace of the reports on Nodes.
+    pub fn merge_into(&self, report: &mut FailureReport, knowledge: Knowledge, home: &str, catalogue: &Catalogue) {
+        let failed_at = self.sightings.iter().map(|sighting| sighting.seen_at).max().max(self.last_seen);
+        let is_new_episode = episodes::end_if_returned(report, failed_at);
+        let spec = &mut report.spec;
+        self.merge_facts(spec);
+        self.merge_count(spec, knowledge, is_new_episode, home);
+        for occurrence in &self.occurrences {
+            upsert(&mut spec.occurrences, occurrence.clone());
+        }
+        episodes::keep_only_current_evidence(spec);
+        for amendment in &self.amendments {
+            amend(spec, amendment, home, catalogue);
+        }
+        thin(&mut spec.occurrences);
+    }
+
+    fn merge_facts(&self, spec: &mut FailureReportSpec) {
+        if let Some(Identity { subject, owner, class, team_labels }) = self.identity.clone() {
+            // A workload that is created again numbers its revisions from the start.
+            if subject.uid.as_ref().zip(spec.subject.uid.as_ref()).is_some_and(|(new, old)| new != old) {
+                spec.occurrences.iter_mut().filter_map(|it| it.pod.as_mut()).for_each(|pod| pod.revision_number = None);
+            }
+            spec.subject = Subject { uid: subject.uid.or(spec.subject.uid.take()), ..subject };
+            spec.owner = owner.or(spec.owner.take());
+            spec.class = Some(class);
+            spec.team_labels.extend(team_labels);
+        }
+        spec.first_seen = spec.first_seen.into_iter().chain(self.first_seen).min();
+        spec.last_seen = spec.last_seen.max(self.last_seen);
+        spec.outcome = spec.outcome.max(self.outcome);
+        spec.job = later_job(spec.job.take(), self.job.as_deref().cloned());
+        spec.node = self.node.as_deref().cloned().or(spec.node.take());
+        if !spec.earlier_episodes.is_empty() {
+            let current = self.sightings.iter().filter(|sighting| episodes::is_current(spec, sighting.seen_at));
+            let began = current.map(|sighting| sighting.entry.at).chain(spec.episode_since).min();
+            spec.episode_since = began.or(self.first_seen);
+        }
+    }
+
+    fn merge_count(&self, spec: &mut FailureReportSpec, knowledge: Knowledge, is_new_episode: bool, home: &str) {
+        let counted_before = spec.ledger.total;
+        ledger::count(spec, &self.sightings, knowledge);
+        // The ledger has nothing for a node, and a Pod that is stuck in the same way again is in it already.
+        if is_new_episode && spec.ledger.total <= spec.earlier_count {
+            spec.ledger.total = spec.earlier_count.saturating_add(1);
+            let at = spec.last_seen.unwrap_or_default();
+            intervals::add(spec, 1, at, at);
+        }
+        spec.count_is_lower_bound |= self.overflowed;
+        let uncaptured = spec.job.as_ref().filter(|_| spec.ledger.total == 0).map_or(0, |job| job.failed);
+        spec.count = spec.ledger.total.max(uncaptured).max(1);
+        // Attempts that were deleted before start-up are known only to their Job.
+        let was_found = !self.sightings.is_empty() && self.sightings.iter().all(|it| !it.tally.witnessed);
+        spec.count_is_lower_bound |= was_found && spec.job.as_ref().is_some_and(|job| job.failed > spec.count);
+        if let Some(node) =
+            self.explained_by.as_ref().filter(|node| node.is_some() || spec.ledger.total > counted_before)
+        {
+            // A run keeps its link: the node's part in it does not end with the next attempt.
+            let kept = spec.explained_by.take().filter(|_| spec.class == Some(Class::Run));
+            spec.explained_by = node.as_ref().map(|name| node_link(home, name)).or(kept);
+            spec.superseded = false;
+        }
+    }
+}
+
+fn node_link(home: &str, name: &str) -> Related {
+    Related { relation: Relation::Node, namespace: home.into(), name: name.into() }
+}
+
+/// A verdict is never taken back, and events outlive their hour in the API.
+fn later_job(old: Option<JobFacts>, new: Option<JobFacts>) -> Option<JobFacts> {
+    match (old, new) {
+        (Some(old), Some(new)) if old.finished_at.is_some() && new.finished_at.is_none() => Some(old),
+        (Some(old), Some(new)) if new.events.is_empty() => Some(JobFacts { events: old.events, ..new }),
+        (old, new) => new.or(old),
+    }
+}
+
+/// Roughly how much memory it takes.
+pub fn weight_of(occurrence: &Occurrence) -> usize {
+    4096 + occurrence.log.as_ref().map_or(0, |log| log.text.len())
+}
+
+pub fn has_log(occurrence: &Occurrence) -> bool {
+    occurrence.log.as_ref().is_some_and(|log| log.missing.is_none() || log.finding.is_some())
+}
+
+/// What has ended was best seen the first time. What goes on is best seen now.
+fn upsert(occurrences: &mut Vec<Occurrence>, new: Occurrence) {
+    match occurrences.iter_mut().find(|old| old.id == new.id) {
+        None => occurrences.push(new),
+        Some(old) => {
+            let goes_on = old.termination.is_none()
+                && (!new.events.is_empty() || old.events.is_empty())
+                && (new.container.is_some() || old.container.is_none());
+            if (has_log(&new) && !has_log(old)) || (goes_on && has_log(&new) == has_log(old)) {
+                *old = Occurrence { at: old.at, ..new };
+            }
+        }
+    }
+}
+
+/// Keeps the first, the latest, and the earliest of each other signature.
+fn thin(occurrences: &mut Vec<Occurrence>) {
+    occurrences.sort_by_key(|occurrence| occurrence.at);
+    let Some(latest) = occurrences.pop() else { return };
+    // If the latest log was lost, the one before it is the best there is.
+    let last_with_log = occurrences.iter().rposition(has_log).filter(|_| !has_log(&latest));
+    let mut seen = HashSet::from([latest.signature.clone()]);
+    let mut position = 0;
+    occurrences.retain(|occurrence| {
+        let keep = seen.insert(occurrence.signature.clone()) || position == 0 || Some(position) == last_with_log;
+        position += 1;
+        keep
+    });
+    let excess = occurrences.len().saturating_sub(MAX_OCCURRENCES - 1);
+    if excess > 0 {
+        occurrences.drain(1..=excess);
+    }
+    occurrences.push(latest);
+}
+
+fn amend(spec: &mut FailureReportSpec, amendment: &Amendment, home: &str, catalogue: &Catalogue) {
+    let latest =
+        |spec: &FailureReportSpec, is_it: &dyn Fn(&Occurrence) -> bool| spec.occurrences.iter().rposition(is_it);
+    let position = match amendment {
+        Amendment::Event { pod_uid, .. } => latest(spec, &|it| it.pod.as_ref().is_some_and(|pod| pod.uid == *pod_uid)),
+        Amendment::Waiting { container_id, .. } => {
+            latest(spec, &|it| it.container.as_ref().is_some_and(|container| container.id == *container_id))
+        }
+        Amendment::ExplainedBy(name) | Amendment::Superseded(name) => {
+            spec.explained_by = Some(node_link(home, name));
+            spec.superseded |= matches!(amendment, Amendment::Superseded(_));
+            None
+        }
+        Amendment::Succeeded(_) => None,
+    };
+    let Some(occurrence) = position.and_then(|position| spec.occurrences.get_mut(position)) else { return };
+    match amendment {
+        Amendment::Event { event, .. } => {
+            let is_known = occurrence.events.iter().any(|known| {
+                (&known.reason, &known.container, known.first_seen)
+                    == (&event.reason, &event.container, event.first_seen)
+                    && crate::text::redact::is_masked_form(&known.message, &event.message)
+            });
+            if is_known {
+                return;
+            }
+            occurrence.events.drain(..occurrence.events.len().saturating_sub(MAX_EVENTS - 1));
+            occurrence.events.push(event.clone());
+        }
+        Amendment::Waiting { waiting, .. } => {
+            occurrence.waiting = Some(waiting.clone());
+            occurrence.symptom = Symptom::HookFailed;
+        }
+        _ => {}
+    }
+    occurrence.signature = evidence::signature(occurrence, catalogue);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        api::{Log, MissingLog, Termination},
+        engine::detect::{
+            Tally,
+            testing::{Scene, at, attempt, ended},
+        },
+    };
+
+    fn occurrence(second: i64, signature: &str, log: Option<&str>) -> Occurrence {
+        Occurrence {
+            id: second.to_string(),
+            at: Timestamp::from_second(second).unwrap(),
+            signature: signature.into(),
+            termination: Some(Termination::default()),
+            log: Some(
+                log.map_or(Log::missing(MissingLog::Gone, ""), |text| Log { text: text.into(), ..Log::default() }),
+            ),
+            ..Occurrence::default()
+        }
+    }
+
+    fn kept(occurrences: impl IntoIterator<Item = Occurrence>) -> Vec<i64> {
+        let mut draft = Draft::default();
+        occurrences.into_iter().for_each(|occurrence| draft.add_occurrence(occurrence));
+        draft.occurrences.iter().map(|occurrence| occurrence.at.as_second()).collect()
+    }
+
+    #[test]
+    fn keeps_the_first_the_latest_and_one_of_each_other_kind() {
+        let attempts = ["a", "a", "b", "b", "a", "a"].into_iter().zip(1..);
+        assert_eq!(kept(attempts.map(|(signature, second)| occurrence(second, signature, Some("x")))), [1, 4, 6]);
+    }
+
+    #[test]
+    fn endless_variety_stays_bounded_and_keeps_both_ends() {
+        assert_eq!(
+            kept((1..=50).map(|second| occurrence(second, &second.to_string(), Some("x")))),
+            [1, 44, 45, 46, 47, 48, 49, 50]
+        );
+    }
+
+    #[test]
+    fn a_lost_log_does_not_push_out_the_last_one_kept() {
+        assert_eq!(
+            kept([occurrence(1, "a", Some("x")), occurrence(2, "a", Some("y")), occurrence(3, "a", None)]),
+            [1, 2, 3]
+        );
+    }
+
+    #[test]
+    fn a_hooks_message_is_added_to_the_instance_that_it_ended() {
+        let container = Some(crate::api::ContainerFacts { id: "ours".into(), ..Default::default() });
+        let occurrences = vec![Occurrence { container, ..occurrence(1, "a", None) }, occurrence(2, "b", None)];
+        let mut spec = FailureReportSpec { occurrences, ..FailureReportSpec::default() };
+        let waiting = crate::api::Waiting { reason: "PostStartHookError".into(), message: "no such file".into() };
+        let amendment = Amendment::Waiting { container_id: "ours".into(), waiting: waiting.clone() };
+        amend(&mut spec, &amendment, "home", &Catalogue::new(&[]).unwrap());
+        let amended: Vec<_> = spec.occurrences.into_iter().map(|it| (it.symptom, it.waiting)).collect();
+        assert_eq!(amended, [(Symptom::HookFailed, Some(waiting)), (Symptom::default(), None)]);
+    }
+
+    #[test]
+    fn attempts_that_were_deleted_before_start_up_make_the_count_a_lower_bound() {
+        for (witnessed, failed, is_lower_bound) in [(false, 3, true), (false, 1, false), (true, 3, false)] {
+            let last = Scene::new().apply(1, attempt("train-c", "Failed", ended(1, 0, 1))).failures().remove(0);
+            let job = Some(JobFacts { failed, ..JobFacts::default() });
+            let (mut draft, mut report) = (Draft::default(), FailureReport::default());
+            draft.add_failure(&Failure { tally: Tally { witnessed, ..last.tally }, job, ..last }, None, at(1));
+            draft.merge_into(&mut report, Knowledge::default(), "home", &Catalogue::new(&[]).unwrap());
+            let spec = report.spec;
+            assert_eq!((spec.count, spec.count_is_lower_bound), (1, is_lower_bound), "{witnessed} {failed}");
+        }
+    }
+
+    #[test]
+    fn a_second_capture_fills_in_a_log_but_never_takes_one_away() {
+        let mut occurrences = vec![occurrence(1, "a", None)];
+        upsert(&mut occurrences, occurrence(1, "a", Some("kept")));
+        upsert(&mut occurrences, occurrence(1, "a", None));
+        assert_eq!(occurrences, [occurrence(1, "a", Some("kept"))]);
+    }
+}

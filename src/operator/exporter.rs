@@ -1,0 +1,262 @@
+//! The series that describe stored reports, and that the alerts read.
+//!
+//! They are worked out at each scrape from the reports' summaries, so they are the same on every replica and after a
+//! restart, and they go when their reports do. A series that has stopped alerting reads zero rather than vanishing,
+//! which lets the rules tell a recovery from a gap in scraping.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
+use parking_lot::Mutex;
+use prometheus::{
+    IntGaugeVec,
+    core::{Collector, Desc},
+    proto::MetricFamily,
+};
+
+use crate::{
+    api::{Action, Cause, Outcome, Phase, RemediationState, ReportSummary, Resolution, Series},
+    config,
+    metrics::Registry,
+};
+
+const ALERTING_STATES: [RemediationState; 3] =
+    [RemediationState::AwaitingApproval, RemediationState::Blocked, RemediationState::Exhausted];
+
+#[derive(Clone)]
+pub struct ReportMetrics(Arc<Shared>);
+
+struct Shared {
+    /// The workload label that each exported team label is copied from.
+    team_labels: BTreeMap<String, String>,
+    max_series: usize,
+    /// By namespace and name.
+    reports: Mutex<HashMap<(String, String), ReportSummary>>,
+    families: Families,
+}
+
+struct Families {
+    failures: IntGaugeVec,
+    active: IntGaugeVec,
+    last_failure: IntGaugeVec,
+    last_failed_run: IntGaugeVec,
+    workload_failing: IntGaugeVec,
+    node_failing: IntGaugeVec,
+    remediations: IntGaugeVec,
+    omitted: IntGaugeVec,
+}
+
+/// One set of label values.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Workload {
+    namespace: String,
+    kind: String,
+    name: String,
+    cause: String,
+    teams: Vec<String>,
+    is_node: bool,
+}
+
+/// What the reports on one [`Workload`] add up to.
+#[derive(Default)]
+struct Totals {
+    failures: i64,
+    active: i64,
+    last_failure: i64,
+    /// Absent unless it is run to completion.
+    last_failed_run: Option<i64>,
+    failing: bool,
+    /// Empty unless a remediation was ever considered.
+    remediations: BTreeMap<RemediationState, i64>,
+}
+
+impl ReportMetrics {
+    pub fn new(config: &config::Metrics, registry: &Registry) -> Self {
+        let team_labels: BTreeMap<_, _> = config.team_labels.iter().map(|key| (label_name(key), key.clone())).collect();
+        let families = Families::new(team_labels.keys().map(String::as_str));
+        let shared = Shared { team_labels, max_series: config.max_series, reports: Mutex::default(), families };
+        let metrics = Self(Arc::new(shared));
+        registry.register(metrics.clone());
+        metrics
+    }
+
+    pub fn upsert(&self, report: &ReportSummary) {
+        self.0.reports.lock().insert((report.namespace.clone(), report.name.clone()), report.clone());
+    }
+
+    pub fn remove(&self, namespace: &str, name: &str) {
+        self.0.reports.lock().remove(&(namespace.to_owned(), name.to_owned()));
+    }
+}
+
+impl Collector for ReportMetrics {
+    fn desc(&self) -> Vec<&Desc> {
+        self.0.families.all().into_iter().flat_map(Collector::desc).collect()
+    }
+
+    fn collect(&self) -> Vec<MetricFamily> {
+        let Shared { team_labels, max_series, reports, families } = &*self.0;
+        // Held to the end, because two scrapes at once would share the families.
+        let reports = reports.lock();
+        let mut workloads = BTreeMap::<Workload, Totals>::new();
+        for report in reports.values() {
+            // A report that a person asked for has no class.
+            let Some(cause) = report.class.and(report.cause.as_ref()) else { continue };
+            workloads.entry(Workload::of(report, cause, team_labels)).or_default().add(report);
+            // A cause that has given way reads zero, so that its alert clears at once.
+            for (cause, count, last_seen) in &report.former_causes {
+                workloads.entry(Workload::of(report, cause, team_labels)).or_default().add_failures(*count, *last_seen);
+            }
+        }
+        let mut ranked: Vec<_> = workloads.into_iter().collect();
+        ranked.sort_by_key(|(_, totals)| Reverse((totals.may_alert(), totals.last_failure)));
+        families.fill(&ranked, *max_series);
+        let collected = families.all().into_iter().flat_map(Collector::collect).collect();
+        families.all().into_iter().for_each(IntGaugeVec::reset);
+        collected
+    }
+}
+
+impl Families {
+    fn new<'a>(team_labels: impl Iterator<Item = &'a str>) -> Self {
+        let labels: Vec<_> = ["namespace", "kind", "workload", "cause"].into_iter().chain(team_labels).collect();
+        // Only a maker here: the series are exported through `ReportMetrics`.
+        let unexported = Registry::default();
+        let by_workload = |name, help| unexported.gauges(name, help, &labels);
+        Self {
+            failures: by_workload("failures", "Occurrences in the stored reports."),
+            active: by_workload("active_reports", "Reports that are not resolved."),
+            last_failure: by_workload("last_failure_timestamp_seconds", "When a failure was last seen."),
+            last_failed_run: by_workload(
+                "last_failed_run_timestamp_seconds",
+                "When a run last failed for good, or 0 if a later run has succeeded.",
+            ),
+            workload_failing: by_workload("workload_failing", "1 while a workload fails or a run is stuck."),
+            node_failing: unexported.gauges("node_failing", "1 while a Node's report is active.", &["node", "cause"]),
+            remediations: unexported.gauges(
+                "remediations",
+                "Reports by the state of their remediation, while it matters.",
+                &[labels.as_slice(), &["action", "state"]].concat(),
+            ),
+            omitted: unexported.gauges("omitted_series", "Sets of labels left out by metrics.maxSeries.", &[]),
+        }
+    }
+
+    fn all(&self) -> [&IntGaugeVec; 8] {
+        [
+            &self.failures,
+            &self.active,
+            &self.last_failure,
+            &self.last_failed_run,
+            &self.workload_failing,
+            &self.node_failing,
+            &self.remediations,
+            &self.omitted,
+        ]
+    }
+
+    /// `ranked` has first what matters most.
+    fn fill(&self, ranked: &[(Workload, Totals)], max_series: usize) {
+        let mut omitted = ranked.len().saturating_sub(max_series);
+        let mut remediation_room = max_series;
+        for (workload, totals) in ranked.iter().take(max_series) {
+            let labels = workload.labels();
+            self.failures.with_label_values(&labels).add(totals.failures);
+            self.active.with_label_values(&labels).add(totals.active);
+            self.last_failure.with_label_values(&labels).set(totals.last_failure);
+            if let Some(time) = totals.last_failed_run {
+                self.last_failed_run.with_label_values(&labels).set(time);
+            }
+            let failing = if workload.is_node {
+                self.node_failing.with_label_values(&[&workload.name, &workload.cause])
+            } else {
+                self.workload_failing.with_label_values(&labels)
+            };
+            failing.set(failing.get().max(totals.failing.into()));
+
+            let Some(room) = remediation_room.checked_sub(totals.remediations.len()) else {
+                omitted += 1;
+                continue;
+            };
+            remediation_room = room;
+            let action = format!("{:?}", if workload.is_node { Action::Cordon } else { Action::JobReset });
+            for (state, count) in &totals.remediations {
+                let state = format!("{state:?}");
+                self.remediations.with_label_values(&[labels.as_slice(), &[&action, &state]].concat()).add(*count);
+            }
+        }
+        self.omitted.with_label_values::<&str>(&[]).set(omitted.try_into().unwrap_or(i64::MAX));
+    }
+}
+
+impl Workload {
+    fn of(report: &ReportSummary, cause: &Cause, team_labels: &BTreeMap<String, String>) -> Self {
+        let Series { kind, name } = report.series();
+        let name = if kind == "Pod" { "" } else { name };
+        let team = |key| report.team_labels.get(key).map(|value| label_value(value)).unwrap_or_default();
+        Self {
+            namespace: report.namespace.clone(),
+            kind: label_value(kind),
+            name: label_value(name),
+            cause: label_value(cause.as_str()),
+            teams: team_labels.values().map(team).collect(),
+            is_node: report.subject.kind == "Node",
+        }
+    }
+
+    fn labels(&self) -> Vec<&str> {
+        let fixed = [&self.namespace, &self.kind, &self.name, &self.cause];
+        fixed.into_iter().chain(&self.teams).map(String::as_str).collect()
+    }
+}
+
+impl Totals {
+    fn add(&mut self, report: &ReportSummary) {
+        let active = report.phase != Some(Phase::Resolved);
+        let last_seen = report.last_seen.map_or(0, |time| time.as_second());
+        self.add_failures(report.count, report.last_seen);
+        self.active += i64::from(active);
+        self.failing |= active && report.is_down();
+        if let Some(outcome) = report.outcome {
+            // A run that was merely removed still failed.
+            let stands = outcome == Outcome::Failed && (active || report.resolution == Some(Resolution::Removed));
+            self.last_failed_run = self.last_failed_run.max(Some(if stands { last_seen } else { 0 }));
+        }
+        if let Some(current) = report.remediation {
+            for state in ALERTING_STATES {
+                self.remediations.entry(state).or_default();
+            }
+            // A deleted Job or a cordoned node resolves its report, and may still wait for a person.
+            if active || (report.has_acted && current == RemediationState::Blocked) {
+                *self.remediations.entry(current).or_default() += 1;
+            }
+        }
+    }
+
+    fn add_failures(&mut self, count: u32, last_seen: Option<jiff::Timestamp>) {
+        self.failures += i64::from(count);
+        self.last_failure = self.last_failure.max(last_seen.map_or(0, |time| time.as_second()));
+    }
+
+    fn may_alert(&self) -> bool {
+        self.failing || self.last_failed_run > Some(0)
+    }
+}
+
+/// As kube-state-metrics names them, so that none can collide with a label that Prometheus or Coroner sets.
+fn label_name(key: &str) -> String {
+    format!("label_{}", key.replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
+}
+
+/// Anyone who can create a report chooses these values, and alerts put them into commands that people paste.
+fn label_value(text: &str) -> String {
+    const LONGEST_NAME: usize = 253;
+    let plain = |c: char| if c.is_ascii_alphanumeric() || matches!(c, '-' | '.') { c } else { '_' };
+    text.chars().take(LONGEST_NAME).map(plain).collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,14 @@
+//! Text from workloads, which is never trusted: made plain, masked, cut and quoted.
+//!
+//! Whatever is stored or shown passes through [`plain`] and a [`redact::Redactor`], and whatever goes into a command
+//! through [`shell_word`].
+
+mod plain;
+pub mod redact;
+mod shell;
+mod words;
+
+pub use plain::plain;
+pub use redact::cuts::{end_of_chain, shorten};
+pub use shell::shell_word;
+pub use words::{counted, duration};
