@@ -7,7 +7,6 @@ mod current;
 mod diagnose;
 mod explain;
 mod generate;
-mod input;
 mod list;
 mod logs;
 mod output;
@@ -19,13 +18,11 @@ use std::{io, net::SocketAddr, path::PathBuf, process::ExitCode};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 
-#[cfg(feature = "internals")]
-pub use self::input::read_bytes;
 use crate::{
     archive,
     config::{self, Config},
     operator,
-    text::redact,
+    query::{self, input},
 };
 
 const PLUGIN: &str = "kubectl-coroner";
@@ -82,9 +79,7 @@ enum Error {
     #[error(transparent)]
     Config(#[from] config::Error),
     #[error(transparent)]
-    Rules(#[from] crate::engine::diagnose::Error),
-    #[error(transparent)]
-    Redaction(#[from] redact::Error),
+    Rules(#[from] query::diagnose::Error),
     #[error(transparent)]
     Input(#[from] input::Error),
     #[error(transparent)]

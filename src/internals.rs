@@ -74,7 +74,7 @@ pub fn parse_config(bytes: &[u8]) {
 
 /// Reads the bytes as a file given to `coroner diagnose`.
 pub fn read_input(bytes: &[u8]) {
-    black_box(crate::cli::read_bytes(bytes));
+    black_box(crate::query::input::read_bytes(bytes));
 }
 
 /// Decodes the bytes as a page from the API server, as each kind in turn. YAML is first turned into JSON, since more of

@@ -19,6 +19,7 @@ mod logs;
 mod metrics;
 mod model;
 mod operator;
+mod query;
 mod remediate;
 mod text;
 

@@ -3,7 +3,7 @@
 mod files;
 mod live;
 
-use std::{io, path::PathBuf, process::ExitCode, sync::Arc};
+use std::{io, path::PathBuf, process::ExitCode};
 
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 
@@ -11,22 +11,20 @@ use super::{
     Error,
     connection::Flags,
     explain::Format,
-    input::{self, Input},
     output::{self, Data},
     screen::{self, Columns, Context, Detail, Page, Screen},
 };
 use crate::{
     api::{Cause, FailureReport},
     config::Config,
-    engine::{diagnose::Catalogue, one_shot::Survey},
-    text::redact::Redactor,
+    query::{
+        diagnose::{Findings, NODE_REPORTS, Rules},
+        input::Input,
+    },
 };
 
 const FOUND: u8 = 1;
 pub const BAD_INPUT: u8 = 2;
-
-/// Where reports on Nodes are said to be, since no operator's namespace is known.
-const NODE_REPORTS: &str = "default";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -57,37 +55,6 @@ fn time(text: &str) -> Result<Timestamp, &'static str> {
     let in_utc = || text.parse::<DateTime>().ok()?.to_zoned(TimeZone::UTC).ok().map(|time| time.timestamp());
     let time = if text == "now" { Some(Timestamp::now()) } else { text.parse().ok().or_else(in_utc) };
     time.ok_or("write a time such as 2026-03-10T10:00:00Z, or now")
-}
-
-/// The configuration, compiled.
-struct Rules {
-    config: Arc<Config>,
-    redactor: Arc<Redactor>,
-    catalogue: Arc<Catalogue>,
-}
-
-impl Rules {
-    fn new(config: Config) -> Result<Self, Error> {
-        Ok(Self {
-            redactor: Arc::new(Redactor::new(&config.redaction)?),
-            catalogue: Arc::new(Catalogue::new(&config.rules)?),
-            config: Arc::new(config),
-        })
-    }
-
-    fn survey(&self, sees_all_pods: bool, at: Timestamp) -> Survey {
-        Survey::new(self.config.clone(), self.redactor.clone(), self.catalogue.clone(), sees_all_pods, at)
-    }
-}
-
-#[derive(Default)]
-struct Findings {
-    reports: Vec<FailureReport>,
-    at: Timestamp,
-    /// What was looked at, to follow "No failures found".
-    looked_at: String,
-    /// The objects that could not be read. They do not stop the rest.
-    errors: Vec<input::Error>,
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<ExitCode, Error> {

@@ -10,12 +10,9 @@ use crate::{
         Cause, Class, FailureReport, FailureReportSpec, Log, LogSource, MissingLog, Occurrence, Secrets, Subject,
         naming::report_name,
     },
-    cli::{
-        Error,
-        input::{Input, SavedLog},
-        output, screen,
-    },
+    cli::{Error, output, screen},
     engine::{evidence::tail, one_shot::sort_most_pressing_first, report::status::conclude},
+    query::input::{Input, SavedLog},
 };
 
 pub(super) fn examine(

@@ -1,0 +1,15 @@
+//! Finds reports, reads saved files, and diagnoses once with no operator.
+//!
+//! A front says what it wants and gets reports back. Nothing here prints: what a person should hear on the way goes
+//! to the front's [`Notes`].
+
+pub mod diagnose;
+pub mod input;
+
+/// Hears what is no part of the answer.
+pub trait Notes {
+    /// A warning or a remark, as a whole sentence.
+    fn note(&self, message: &str);
+    /// What is being waited for. Each message replaces the one before.
+    fn progress(&self, message: &str);
+}

@@ -1,0 +1,58 @@
+//! What a one-off diagnosis starts from and ends with, whether it reads files or a cluster.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::input;
+use crate::{
+    api::FailureReport,
+    config::Config,
+    engine::{
+        diagnose::{self, Catalogue},
+        one_shot::Survey,
+    },
+    text::redact::{self, Redactor},
+};
+
+/// Where reports on Nodes are said to be, since no operator's namespace is known.
+pub const NODE_REPORTS: &str = "default";
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Rules(#[from] diagnose::Error),
+    #[error(transparent)]
+    Redaction(#[from] redact::Error),
+}
+
+/// The configuration, compiled.
+pub struct Rules {
+    pub config: Arc<Config>,
+    pub redactor: Arc<Redactor>,
+    pub catalogue: Arc<Catalogue>,
+}
+
+impl Rules {
+    pub fn new(config: Config) -> Result<Self, Error> {
+        Ok(Self {
+            redactor: Arc::new(Redactor::new(&config.redaction)?),
+            catalogue: Arc::new(Catalogue::new(&config.rules)?),
+            config: Arc::new(config),
+        })
+    }
+
+    pub fn survey(&self, sees_all_pods: bool, at: Timestamp) -> Survey {
+        Survey::new(self.config.clone(), self.redactor.clone(), self.catalogue.clone(), sees_all_pods, at)
+    }
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub reports: Vec<FailureReport>,
+    pub at: Timestamp,
+    /// What was looked at, to follow "No failures found".
+    pub looked_at: String,
+    /// The objects that could not be read. They do not stop the rest.
+    pub errors: Vec<input::Error>,
+}
