@@ -2,7 +2,7 @@
 //!
 //! Facts go in `spec` and conclusions in `status`: a create drops `status`, so evidence in `spec` is safe after one
 //! write, and a better rule can diagnose an old report again. Every field's doc comment is what `kubectl explain`
-//! prints.
+//! prints. Every stored enum is open: it keeps a value from a newer release, and writes it back unchanged.
 
 mod cause;
 mod container;
@@ -13,6 +13,7 @@ mod log;
 pub(crate) mod naming;
 mod node;
 mod occurrence;
+mod open_enum;
 mod pod;
 pub(crate) mod quantity;
 mod remediation;
@@ -29,6 +30,7 @@ pub use log::*;
 pub(crate) use naming::ReportId;
 pub use node::*;
 pub use occurrence::*;
+pub use open_enum::VariantName;
 pub use pod::*;
 pub use remediation::*;
 pub use report::*;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{is_default, open_enum::open_enum};
 
 /// A container's specification, without the values of its environment.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -78,13 +78,15 @@ pub struct ContainerFacts {
     pub security: Security,
 }
 
-/// The part that a container plays: a Sidecar is an init container that keeps running.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum ContainerRole {
-    #[default]
-    Regular,
-    Init,
-    Sidecar,
+open_enum! {
+    /// The part that a container plays: a Sidecar is an init container that keeps running.
+    #[derive(Default)]
+    pub enum ContainerRole {
+        #[default]
+        Regular,
+        Init,
+        Sidecar,
+    }
 }
 
 /// A language runtime's largest heap.

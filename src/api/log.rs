@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Secrets, is_default};
+use super::{Finding, Secrets, is_default, open_enum::open_enum};
 
 /// The end of a container's log as plain, redacted text, or why it is missing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -18,10 +18,12 @@ pub struct Log {
     /// True when the container may have restarted so quickly that the text is its next run's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub may_be_next_run: bool,
-    /// How the text was obtained.
+    /// How the text was obtained: Read after the failure, Followed as it ran, the TerminationMessage in its place, or a
+    /// File.
     #[serde(default, skip_serializing_if = "is_default")]
     pub source: Option<LogSource>,
-    /// Why the container's log is not here.
+    /// Why the container's log is not here: Gone, NeverStarted, Replaced, KubeletUnreachable, Forbidden, Overloaded,
+    /// NotSampled, Withheld, Trimmed or NotProvided.
     #[serde(default, skip_serializing_if = "is_default")]
     pub missing: Option<MissingLog>,
     /// More on why it is missing.
@@ -39,38 +41,40 @@ pub struct Log {
     pub secrets: Secrets,
 }
 
-/// How a log was obtained: Read after the failure, Followed as it ran, the TerminationMessage in its place, or a File.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum LogSource {
-    Read,
-    Followed,
-    TerminationMessage,
-    File,
+open_enum! {
+    /// How a log was obtained.
+    pub enum LogSource {
+        Read,
+        Followed,
+        TerminationMessage,
+        File,
+    }
 }
 
-/// Why a log is missing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum MissingLog {
-    /// The container or the Pod had been removed.
-    Gone,
-    /// The container never ran.
-    NeverStarted,
-    /// Only another instance, or another Pod of the same name, could answer.
-    Replaced,
-    /// The kubelet did not answer in time.
-    KubeletUnreachable,
-    /// Coroner may not read logs here.
-    Forbidden,
-    /// Too many logs were being read.
-    Overloaded,
-    /// Other Pods failed alike, and their logs stand for this one.
-    NotSampled,
-    /// The namespace stores no log text.
-    Withheld,
-    /// It was dropped to keep the report within its size limit.
-    Trimmed,
-    /// The files given to `coroner diagnose` do not include it.
-    NotProvided,
+open_enum! {
+    /// Why a log is missing.
+    pub enum MissingLog {
+        /// The container or the Pod had been removed.
+        Gone,
+        /// The container never ran.
+        NeverStarted,
+        /// Only another instance, or another Pod of the same name, could answer.
+        Replaced,
+        /// The kubelet did not answer in time.
+        KubeletUnreachable,
+        /// Coroner may not read logs here.
+        Forbidden,
+        /// Too many logs were being read.
+        Overloaded,
+        /// Other Pods failed alike, and their logs stand for this one.
+        NotSampled,
+        /// The namespace stores no log text.
+        Withheld,
+        /// It was dropped to keep the report within its size limit.
+        Trimmed,
+        /// The files given to `coroner diagnose` do not include it.
+        NotProvided,
+    }
 }
 
 /// An archived log.

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ContainerFacts, Log, NodeFacts, NodeGroup, PodFacts, is_default};
+use super::{ContainerFacts, Log, NodeFacts, NodeGroup, PodFacts, is_default, open_enum::open_enum};
 
 /// One failure and its evidence.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -14,7 +14,8 @@ pub struct Occurrence {
     pub id: String,
     /// When it happened; for a lasting state, when it began.
     pub at: Timestamp,
-    /// What Kubernetes showed.
+    /// What Kubernetes showed: Exited, CannotStart, HookFailed, Pending, Rejected, Evicted, Preempted, Stopped,
+    /// CannotCreatePods, NeverReady, StuckTerminating, SidecarRunning, Stalled or Requested.
     pub symptom: Symptom,
     /// Occurrences with the same signature failed alike, so only the first and the latest of them are kept.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -45,38 +46,40 @@ pub struct Occurrence {
     pub log: Option<Log>,
 }
 
-/// What Kubernetes showed, before any diagnosis.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum Symptom {
-    /// A container ended when it should not have, or with an error.
-    #[default]
-    Exited,
-    /// A container cannot be created or started.
-    CannotStart,
-    /// A lifecycle hook failed.
-    HookFailed,
-    /// The Pod has been Pending for too long.
-    Pending,
-    /// The kubelet refused the Pod.
-    Rejected,
-    /// The kubelet evicted the Pod.
-    Evicted,
-    /// The Pod gave way to one of higher priority.
-    Preempted,
-    /// The Pod was stopped for taking too long: by a deadline, or by its CronJob's next run.
-    Stopped,
-    /// The controller's Pods are refused by the API server.
-    CannotCreatePods,
-    /// The Pod runs but has never been Ready.
-    NeverReady,
-    /// The Pod is still there long after its grace period.
-    StuckTerminating,
-    /// A Job's main container has finished, and a sidecar keeps the Pod running.
-    SidecarRunning,
-    /// A Job has run for longer than it is expected to.
-    Stalled,
-    /// Nothing has failed; a person asked for the report.
-    Requested,
+open_enum! {
+    /// What Kubernetes showed, before any diagnosis.
+    #[derive(Default)]
+    pub enum Symptom {
+        /// A container ended when it should not have, or with an error.
+        #[default]
+        Exited,
+        /// A container cannot be created or started.
+        CannotStart,
+        /// A lifecycle hook failed.
+        HookFailed,
+        /// The Pod has been Pending for too long.
+        Pending,
+        /// The kubelet refused the Pod.
+        Rejected,
+        /// The kubelet evicted the Pod.
+        Evicted,
+        /// The Pod gave way to one of higher priority.
+        Preempted,
+        /// The Pod was stopped for taking too long: by a deadline, or by its CronJob's next run.
+        Stopped,
+        /// The controller's Pods are refused by the API server.
+        CannotCreatePods,
+        /// The Pod runs but has never been Ready.
+        NeverReady,
+        /// The Pod is still there long after its grace period.
+        StuckTerminating,
+        /// A Job's main container has finished, and a sidecar keeps the Pod running.
+        SidecarRunning,
+        /// A Job has run for longer than it is expected to.
+        Stalled,
+        /// Nothing has failed; a person asked for the report.
+        Requested,
+    }
 }
 
 /// How a container instance ended.

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{is_default, open_enum::open_enum};
 
 /// What was proposed, blocked or done. Editing this has no effect.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -14,7 +14,8 @@ pub struct Remediation {
     pub action: Action,
     /// Suggest, Approve or Automatic.
     pub mode: Mode,
-    /// Where it stands.
+    /// Where it stands: Suggested, Waiting, AwaitingApproval, Blocked, InProgress, Succeeded, Failed, Exhausted or
+    /// Abandoned.
     pub state: RemediationState,
     /// That, in a sentence.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -39,51 +40,57 @@ pub struct Remediation {
     pub history: Vec<RemediationStep>,
 }
 
-/// What Coroner can do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum Action {
-    #[default]
-    Cordon,
-    JobReset,
+open_enum! {
+    /// What Coroner can do.
+    #[derive(Default)]
+    pub enum Action {
+        #[default]
+        Cordon,
+        JobReset,
+    }
 }
 
-/// Suggest changes nothing, Approve waits for an annotation, and Automatic acts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum Mode {
-    #[default]
-    Suggest,
-    Approve,
-    Automatic,
+open_enum! {
+    /// Suggest changes nothing, Approve waits for an annotation, and Automatic acts.
+    #[derive(Default)]
+    pub enum Mode {
+        #[default]
+        Suggest,
+        Approve,
+        Automatic,
+    }
 }
 
-/// Where a remediation stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum RemediationState {
-    /// It would be done, if the mode allowed.
-    #[default]
-    Suggested,
-    /// It waits for a probe, a dependency or a back-off.
-    Waiting,
-    /// It waits for a person's annotation.
-    AwaitingApproval,
-    /// A guard refuses it.
-    Blocked,
-    /// It has been done, and the outcome is not yet known.
-    InProgress,
-    /// The node is back in service, or the new Job succeeded.
-    Succeeded,
-    /// It did not help.
-    Failed,
-    /// No attempts are left.
-    Exhausted,
-    /// It is no longer needed, or a person took over.
-    Abandoned,
+open_enum! {
+    /// Where a remediation stands.
+    #[derive(Default)]
+    pub enum RemediationState {
+        /// It would be done, if the mode allowed.
+        #[default]
+        Suggested,
+        /// It waits for a probe, a dependency or a back-off.
+        Waiting,
+        /// It waits for a person's annotation.
+        AwaitingApproval,
+        /// A guard refuses it.
+        Blocked,
+        /// It has been done, and the outcome is not yet known.
+        InProgress,
+        /// The node is back in service, or the new Job succeeded.
+        Succeeded,
+        /// It did not help.
+        Failed,
+        /// No attempts are left.
+        Exhausted,
+        /// It is no longer needed, or a person took over.
+        Abandoned,
+    }
 }
 
 impl RemediationState {
-    /// Whether nothing more will happen unless somebody else acts.
+    /// Whether nothing more will happen unless somebody else acts, as in a state from a newer release.
     pub fn is_final(self) -> bool {
-        matches!(self, Self::Succeeded | Self::Failed | Self::Exhausted | Self::Abandoned)
+        matches!(self, Self::Succeeded | Self::Failed | Self::Exhausted | Self::Abandoned | Self::Other(_))
     }
 }
 

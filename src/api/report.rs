@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Episode, EventRecord, FailureReportStatus, Finding, Interval, NodeIncident, Occurrence, Related, ReportId,
-    is_default,
+    is_default, open_enum::open_enum,
 };
 
 /// What happened. Coroner writes this; to ask for a report, create one with only `subject`.
@@ -60,7 +60,9 @@ pub struct FailureReportSpec {
     /// What a run belongs to. Caps, alerts and "a later run succeeded" go by it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub owner: Option<Owner>,
-    /// The class of symptom that the report gathers. Absent from a report that a person asked for.
+    /// The class of symptom that the report gathers: Run (everything about one Job or Pod), Exit, Memory, Image, SetUp,
+    /// Placement, Disruption, Stuck, NodeUnresponsive, NodeNotReady, NodeRestarted or NodeFault. Absent from a report
+    /// that a person asked for.
     #[serde(default, skip_serializing_if = "is_default")]
     pub class: Option<Class>,
     /// How many times it happened in all episodes, each occurrence counted once.
@@ -136,41 +138,43 @@ pub struct Owner {
     pub name: String,
 }
 
-/// The class of symptom: Run gathers everything about one Job or Pod; the Node classes are for Nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum Class {
-    /// Anything that befalls one Job or other run.
-    Run,
-    /// A container ended.
-    Exit,
-    /// The kernel killed a container for its memory use.
-    Memory,
-    /// An image cannot be pulled.
-    Image,
-    /// A container's configuration, volumes, sandbox or hooks failed.
-    SetUp,
-    /// A Pod cannot be created, scheduled or admitted.
-    Placement,
-    /// A Pod was evicted or preempted.
-    Disruption,
-    /// A Pod never became Ready, or does not finish terminating.
-    Stuck,
-    /// A Ready node starts or stops nothing.
-    NodeUnresponsive,
-    /// A node is not Ready.
-    NodeNotReady,
-    /// A node, or its runtime, restarted.
-    NodeRestarted,
-    /// Unrelated workloads fail on one node.
-    NodeFault,
+open_enum! {
+    /// The class of symptom: Run gathers everything about one Job or Pod; the Node classes are for Nodes.
+    pub enum Class {
+        /// Anything that befalls one Job or other run.
+        Run,
+        /// A container ended.
+        Exit,
+        /// The kernel killed a container for its memory use.
+        Memory,
+        /// An image cannot be pulled.
+        Image,
+        /// A container's configuration, volumes, sandbox or hooks failed.
+        SetUp,
+        /// A Pod cannot be created, scheduled or admitted.
+        Placement,
+        /// A Pod was evicted or preempted.
+        Disruption,
+        /// A Pod never became Ready, or does not finish terminating.
+        Stuck,
+        /// A Ready node starts or stops nothing.
+        NodeUnresponsive,
+        /// A node is not Ready.
+        NodeNotReady,
+        /// A node, or its runtime, restarted.
+        NodeRestarted,
+        /// Unrelated workloads fail on one node.
+        NodeFault,
+    }
 }
 
-/// How a run stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum Outcome {
-    Retrying,
-    Failed,
-    Succeeded,
+open_enum! {
+    /// How a run stands.
+    pub enum Outcome {
+        Retrying,
+        Failed,
+        Succeeded,
+    }
 }
 
 /// A Job's settings and verdict.

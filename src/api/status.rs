@@ -5,7 +5,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Remediation, is_default};
+use super::{Cause, Remediation, is_default, open_enum::open_enum};
 
 /// What Coroner concludes from the evidence.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -74,13 +74,15 @@ pub struct Finding {
     pub occurrences: Vec<String>,
 }
 
-/// How sure a finding is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum Confidence {
-    #[default]
-    Low,
-    Medium,
-    High,
+open_enum! {
+    /// How sure a finding is.
+    #[derive(Default)]
+    pub enum Confidence {
+        #[default]
+        Low,
+        Medium,
+        High,
+    }
 }
 
 /// A quotation and where it is from.
@@ -104,22 +106,24 @@ pub struct Suggestion {
     pub command: String,
 }
 
-/// Whether the failure still stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum Phase {
-    Active,
-    Resolved,
+open_enum! {
+    /// Whether the failure still stands.
+    pub enum Phase {
+        Active,
+        Resolved,
+    }
 }
 
-/// Why a report is resolved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum Resolution {
-    /// The workload is healthy again, or a later run succeeded.
-    Recovered,
-    /// The subject is gone. It still failed.
-    Removed,
-    /// A Node's report explains it.
-    Superseded,
+open_enum! {
+    /// Why a report is resolved.
+    pub enum Resolution {
+        /// The workload is healthy again, or a later run succeeded.
+        Recovered,
+        /// The subject is gone. It still failed.
+        Removed,
+        /// A Node's report explains it.
+        Superseded,
+    }
 }
 
 /// Another report.
@@ -134,10 +138,12 @@ pub struct Related {
     pub name: String,
 }
 
-/// How another report bears on this one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub enum Relation {
-    #[default]
-    Node,
-    PreviousRun,
+open_enum! {
+    /// How another report bears on this one.
+    #[derive(Default)]
+    pub enum Relation {
+        #[default]
+        Node,
+        PreviousRun,
+    }
 }

@@ -187,7 +187,7 @@ async fn watch(arguments: &Arguments, cluster: &Connection, reports: Vec<Failure
         let Some(report) = arguments.keep(report, now).filter(|report| report.diagnosis().is_some()) else {
             return Ok(());
         };
-        let gist = (report.spec.count, screen::cause(&report).to_owned(), screen::state(&report));
+        let gist = (report.spec.count, screen::cause(&report).to_owned(), screen::state(&report).to_owned());
         if printed.insert(key, gist.clone()) != Some(gist) {
             output::print(&match arguments.data() {
                 Some(Data::Yaml) => format!("---\n{}", Data::Yaml.object(&report)?),

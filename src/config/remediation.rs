@@ -24,6 +24,7 @@ pub struct Remediation {
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Cordon {
     /// `Suggest` changes nothing, `Approve` waits for an annotation on the Node, and `Automatic` acts.
+    #[serde(deserialize_with = "Mode::deserialize_known")]
     pub mode: Mode,
     /// The most nodes that Coroner keeps cordoned: a count, or a percentage of all nodes.
     pub max_nodes: Share,
@@ -93,6 +94,7 @@ impl Default for Probe {
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct JobReset {
     /// `Suggest` changes nothing, `Approve` waits for an annotation on the Job, and `Automatic` acts.
+    #[serde(deserialize_with = "Mode::deserialize_known")]
     pub mode: Mode,
     /// The Jobs that may be reset. The first rule that matches applies.
     pub rules: Vec<ResetRule>,

@@ -25,7 +25,7 @@ pub struct Rule {
     #[serde(default = "above_built_in_rules")]
     pub priority: u8,
     /// The confidence when the line is plainly the fatal one: `High`, `Medium` or `Low`.
-    #[serde(default = "high")]
+    #[serde(default = "high", deserialize_with = "Confidence::deserialize_known")]
     pub confidence: Confidence,
     /// True when the line shows only that another worker of the same run failed first.
     #[serde(default)]

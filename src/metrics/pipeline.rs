@@ -70,7 +70,7 @@ impl PipelineMetrics {
     pub fn count_log(&self, missing: Option<MissingLog>) {
         let outcome = match missing {
             None | Some(MissingLog::Withheld | MissingLog::Trimmed) => "kept",
-            Some(MissingLog::Gone | MissingLog::NotProvided) => "lost_gone",
+            Some(MissingLog::Gone | MissingLog::NotProvided | MissingLog::Other(_)) => "lost_gone",
             Some(MissingLog::Replaced) => "lost_replaced",
             Some(MissingLog::KubeletUnreachable) => "lost_kubelet_unreachable",
             Some(MissingLog::Forbidden) => "lost_forbidden",

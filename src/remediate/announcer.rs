@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::notice::{Case, Notice};
 use crate::{
-    api::{Action, Related, Relation, Remediation, RemediationState, RemediationStep, ReportId, Subject},
+    api::{Action, Mode, Related, Relation, Remediation, RemediationState, RemediationStep, ReportId, Subject},
     config,
 };
 
@@ -107,6 +107,7 @@ impl Said {
         let (api_version, kind, mode) = match case.action {
             Action::Cordon => ("v1", "Node", settings.cordon.mode),
             Action::JobReset => ("batch/v1", "Job", settings.job_reset.mode),
+            Action::Other(_) => ("", "", Mode::Suggest),
         };
         let link = |name: &String| Related {
             relation: Relation::PreviousRun,

@@ -14,6 +14,7 @@ pub fn abandon(left: Remediation, is_cordoned: bool, now: Timestamp) -> Remediat
         }
         (_, 0) => "It is no longer called for.",
         (Action::Cordon, _) => "Coroner's cordon on the node is gone.",
+        (Action::Other(_), _) => "A newer release of Coroner began this, and this one cannot follow it.",
         (Action::JobReset, _) => {
             "Coroner stopped following this reset before its outcome was known. Check that the Job ran again."
         }

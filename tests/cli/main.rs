@@ -4,6 +4,7 @@
 
 mod commands;
 mod diagnose;
+mod newer_reports;
 
 use std::{
     io::Write,

@@ -47,12 +47,10 @@ pub fn blocks(report: &FailureReport, is_stored: bool) -> Vec<Block> {
 }
 
 fn name(container: &ContainerFacts) -> String {
-    let role = match container.role {
-        ContainerRole::Regular => "",
-        ContainerRole::Init => " (init)",
-        ContainerRole::Sidecar => " (sidecar)",
-    };
-    format!("{}{role}", container.name)
+    match container.role {
+        ContainerRole::Regular => container.name.clone(),
+        role => format!("{} ({})", container.name, role.as_str().to_lowercase()),
+    }
 }
 
 /// Twelve digits of a digest tell images apart, as in `docker images`.

@@ -105,7 +105,7 @@ impl Screen {
     pub fn attempts(self, report: &FailureReport, now: Timestamp) -> String {
         let row = |(number, occurrence, log): words::Attempt| {
             let kept = match log.missing {
-                Some(why) if log.text.is_empty() => format!("none ({why:?})"),
+                Some(why) if log.text.is_empty() => format!("none ({})", why.as_str()),
                 _ => words::counted(log.text.lines().count(), "line"),
             };
             let exit = occurrence.termination.as_ref().map_or("-".into(), |ended| ended.exit_code.to_string());

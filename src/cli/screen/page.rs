@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::{details, proof, timeline, words, words::shell_word};
 use crate::{
-    api::{Class, Confidence, FailureReport, Finding, Outcome, Relation, Remediation, RemediationState, Resolution},
+    api::{Class, FailureReport, Finding, Outcome, Relation, Remediation, RemediationState, Resolution},
     cli::{connection::Flags, program},
 };
 
@@ -140,17 +140,13 @@ impl Page {
     }
 }
 
-fn confidence(finding: &Finding) -> &'static str {
-    match finding.confidence {
-        Confidence::High => "High confidence",
-        Confidence::Medium => "Medium confidence",
-        Confidence::Low => "Low confidence",
-    }
+fn confidence(finding: &Finding) -> String {
+    format!("{} confidence", finding.confidence.as_str())
 }
 
 fn standing(report: &FailureReport, now: Timestamp) -> String {
     let spec = &report.spec;
-    let mut parts: Vec<String> = report.diagnosis().map(|main| confidence(main).into()).into_iter().collect();
+    let mut parts: Vec<String> = report.diagnosis().map(confidence).into_iter().collect();
     if spec.subject.kind == words::BARE_LOG {
         parts.push("from the log alone".into());
         return parts.join(" · ");
@@ -158,6 +154,10 @@ fn standing(report: &FailureReport, now: Timestamp) -> String {
     let verdict = spec.job.as_ref().filter(|job| !job.reason.is_empty()).map(|job| format!(" ({})", job.reason));
     let failed = format!("failed{}", verdict.unwrap_or_default());
     parts.push(match (words::resolution(report), spec.outcome) {
+        (None, _) if let Some(phase) = words::newer_phase(report) => phase.into(),
+        (Some(Resolution::Other(name)), _) => format!("resolved ({name})"),
+        (None, Some(Outcome::Other(name))) => name.to_string(),
+        (Some(Resolution::Recovered), Some(Outcome::Other(name))) => format!("{name}; a later run succeeded"),
         (Some(Resolution::Superseded), _) => "explained by its node's failure".into(),
         (_, Some(Outcome::Succeeded)) => "succeeded in the end".into(),
         (Some(Resolution::Recovered), Some(_)) => format!("{failed}; a later run succeeded"),
@@ -222,9 +222,10 @@ fn more(report: &FailureReport, others: &[FailureReport], context: &Context) -> 
     related.sort_by_key(|related| (related.relation, &related.name));
     related.dedup();
     for related in related {
-        let label = match related.relation {
+        let label = match &related.relation {
             Relation::Node => "Its node",
             Relation::PreviousRun => "Run before",
+            Relation::Other(name) => name.as_str(),
         };
         leads.push((label.to_owned(), context.command_on("explain", &related.namespace, &related.name)));
     }

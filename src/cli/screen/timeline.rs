@@ -69,10 +69,11 @@ fn entries(report: &FailureReport) -> Vec<(Option<Timestamp>, String)> {
         Outcome::Failed => Some((job.finished_at, format!("Job failed: {}", job.reason))),
         Outcome::Succeeded => Some((job.finished_at, "Job succeeded".into())),
         Outcome::Retrying => None,
+        Outcome::Other(name) => Some((job.finished_at, format!("Job ended: {name}"))),
     }));
     let status = report.status.as_ref();
     for step in status.and_then(|status| status.remediation.as_ref()).iter().flat_map(|plan| &plan.history) {
-        let text = if step.message.is_empty() { words::step_state(step.state) } else { &step.message };
+        let text = if step.message.is_empty() { words::step_state(&step.state) } else { &step.message };
         entries.push((Some(step.at), format!("Remediation: {}", cut_end(text, LONGEST_MESSAGE))));
     }
     entries.extend(words::resolution(report).map(|resolution| {
@@ -80,6 +81,7 @@ fn entries(report: &FailureReport) -> Vec<(Option<Timestamp>, String)> {
             Resolution::Recovered => "Recovered".into(),
             Resolution::Removed => format!("{} found deleted", spec.subject.kind),
             Resolution::Superseded => "Put down to its node's failure".into(),
+            Resolution::Other(name) => format!("Resolved: {name}"),
         };
         (status.and_then(|status| status.resolved_at), text)
     }));
@@ -153,5 +155,6 @@ fn happening(occurrence: &Occurrence) -> String {
         (Symptom::SidecarRunning, _) => format!("{pod} finished, but a sidecar runs on"),
         (Symptom::Stalled, _) => format!("{pod} ran past its expected time"),
         (Symptom::Requested, _) => format!("{pod} recorded on request"),
+        (Symptom::Other(name), _) => format!("{pod}: {name}"),
     }
 }

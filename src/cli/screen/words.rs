@@ -56,15 +56,29 @@ pub fn nodes(report: &FailureReport) -> impl Iterator<Item = &str> {
         .chain(report.spec.occurrences.iter().rev().filter_map(|seen| Some(seen.node.as_ref()?.name.as_str())))
 }
 
-pub(super) fn resolution(report: &FailureReport) -> Option<Resolution> {
-    report.status.as_ref().filter(|status| status.phase == Some(Phase::Resolved))?.reason
+pub(super) fn resolution(report: &FailureReport) -> Option<&Resolution> {
+    report.status.as_ref().filter(|status| status.phase == Some(Phase::Resolved))?.reason.as_ref()
+}
+
+/// A phase from a newer release, of which nothing can be said but its name.
+pub(super) fn newer_phase(report: &FailureReport) -> Option<&str> {
+    match report.status.as_ref()?.phase.as_ref()? {
+        Phase::Active | Phase::Resolved => None,
+        Phase::Other(name) => Some(name.as_str()),
+    }
 }
 
 /// One word for where it stands. A run that failed and was cleaned up has still failed.
-pub fn state(report: &FailureReport) -> &'static str {
+pub fn state(report: &FailureReport) -> &str {
     let remediation = report.status.as_ref().and_then(|status| status.remediation.as_ref());
-    match (resolution(report), report.spec.outcome) {
-        _ if remediation.is_some_and(|plan| plan.state == RemediationState::AwaitingApproval) => "NeedsApproval",
+    if remediation.is_some_and(|plan| plan.state == RemediationState::AwaitingApproval) {
+        return "NeedsApproval";
+    }
+    if let Some(phase) = newer_phase(report) {
+        return phase;
+    }
+    match (resolution(report), &report.spec.outcome) {
+        (Some(Resolution::Other(name)), _) | (None, Some(Outcome::Other(name))) => name.as_str(),
         (Some(Resolution::Superseded), _) => "Superseded",
         (_, Some(Outcome::Succeeded)) => "Succeeded",
         (Some(Resolution::Recovered), _) => "Recovered",
@@ -125,8 +139,8 @@ pub(super) fn exit(ended: &Termination) -> String {
     format!("{}{reason}{run_time}", ended.exit_code)
 }
 
-pub fn why_missing(log: &Log) -> Option<&'static str> {
-    Some(match log.missing? {
+pub fn why_missing(log: &Log) -> Option<&str> {
+    Some(match log.missing.as_ref()? {
         MissingLog::Gone => "it was removed before it could be read",
         MissingLog::NeverStarted => "the container never ran",
         MissingLog::Replaced => "a newer container took its place before it could be read",
@@ -137,19 +151,21 @@ pub fn why_missing(log: &Log) -> Option<&'static str> {
         MissingLog::Withheld => "this namespace is set to store no log text",
         MissingLog::Trimmed => "it was dropped to keep the report within its size limit",
         MissingLog::NotProvided => "it is not among the files",
+        MissingLog::Other(name) => name.as_str(),
     })
 }
 
 pub fn remediation_state(plan: &Remediation) -> String {
-    let action = match plan.action {
+    let action = match &plan.action {
         Action::Cordon => "Cordon",
         Action::JobReset => "Job reset",
+        Action::Other(name) => name.as_str(),
     };
     let guard = if plan.guard.is_empty() { String::new() } else { format!(" ({})", plan.guard) };
-    format!("{action}: {}{guard}", step_state(plan.state))
+    format!("{action}: {}{guard}", step_state(&plan.state))
 }
 
-pub(super) fn step_state(state: RemediationState) -> &'static str {
+pub(super) fn step_state(state: &RemediationState) -> &str {
     match state {
         RemediationState::Suggested => "suggested only",
         RemediationState::Waiting => "waiting",
@@ -160,5 +176,6 @@ pub(super) fn step_state(state: RemediationState) -> &'static str {
         RemediationState::Failed => "did not help",
         RemediationState::Exhausted => "no attempts left",
         RemediationState::Abandoned => "abandoned",
+        RemediationState::Other(name) => name.as_str(),
     }
 }

@@ -174,7 +174,7 @@ impl Detector {
             return Some(Symptom::Exited);
         }
         let should_stay_up = match end.role {
-            ContainerRole::Init => false,
+            ContainerRole::Init | ContainerRole::Other(_) => false,
             ContainerRole::Sidecar => true,
             ContainerRole::Regular => !pod.runs_to_completion(),
         };

@@ -89,7 +89,7 @@ impl Detector {
                 let facts = self.job_facts(key).map(Box::new);
                 self.signals.push(Signal::Amend(workload.report(Class::Run, ""), Amendment::Succeeded(facts)));
             }
-            Outcome::Retrying => {}
+            Outcome::Retrying | Outcome::Other(_) => {}
         }
     }
 

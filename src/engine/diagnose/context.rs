@@ -146,7 +146,7 @@ fn before_proxy(scene: &Scene, values: &Values, candidate: Candidate) -> Candida
         let late = match other.role {
             ContainerRole::Regular => in_init || just_started || (!other.ready && other.state != "Terminated"),
             ContainerRole::Sidecar => other.state == "Waiting" || (just_started && !stuck::is_mesh_proxy(other)),
-            ContainerRole::Init => false,
+            ContainerRole::Init | ContainerRole::Other(_) => false,
         };
         carries_it && late
     });

@@ -21,7 +21,7 @@ pub fn candidates(scene: &Scene) -> Vec<Candidate> {
         found.extend(exit::behind_the_wait(scene));
     };
     match scene.occurrence.symptom {
-        Symptom::Requested => {}
+        Symptom::Requested | Symptom::Other(_) => {}
         Symptom::NeverReady => waited(&mut found, Some(probes::never_ready(scene))),
         Symptom::Stalled => waited(&mut found, Some(stuck::stalled(scene))),
         Symptom::StuckTerminating => found.push(stuck::terminating(scene)),

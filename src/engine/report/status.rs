@@ -69,6 +69,7 @@ pub fn settle(report: &mut FailureReport, resolution: Option<Resolution>, now: T
         Some(Resolution::Recovered) => ("Recovered", "The workload is healthy again, or a later run succeeded."),
         Some(Resolution::Removed) => ("Removed", "The subject is gone."),
         Some(Resolution::Superseded) => ("Superseded", "A Node's report explains this one."),
+        Some(Resolution::Other(ref name)) => (name.as_str(), "A newer release of Coroner resolved it."),
     };
     let diagnosed = if is_known {
         ("CauseFound", "The evidence shows a cause.")

@@ -177,7 +177,7 @@ mod tests {
             },
         });
         let spec = Stored::decode(&edited.to_string()).unwrap().report.spec;
-        assert_eq!((spec.subject.name.as_str(), spec.count, spec.class), ("train", 0, None));
+        assert_eq!((spec.subject.name.as_str(), spec.count, json!(spec.class)), ("train", 0, json!("FromTheFuture")));
         assert_eq!(spec.occurrences.iter().map(|it| it.log.clone().unwrap().text).collect::<Vec<_>>(), ["kept"]);
     }
 }
