@@ -2,15 +2,21 @@
 //!
 //! They decode only what every watch event needs, default whatever is absent, and keep enums as strings, so that a
 //! new Kubernetes release cannot make one undecodable. None is cached whole.
+//!
+//! JSON from a watch, a list or a file is decoded by [`Slim`] into a model, which the table in [`kinds`] wraps in an
+//! [`Observation`] for the engine.
 
+mod decode;
 mod event;
 mod job;
+pub mod kinds;
 mod log;
 mod meta;
 mod node;
 mod observation;
 mod pod;
 
+pub use decode::*;
 pub use event::*;
 pub use job::*;
 pub use log::*;
@@ -19,17 +25,6 @@ pub use node::*;
 pub use observation::*;
 pub use pod::*;
 use serde::{Deserialize, Deserializer};
-
-/// A slim view that is decoded from an object's JSON.
-pub trait Slim: Sized {
-    /// Whether the API server need send only the metadata.
-    const METADATA_ONLY: bool = false;
-    /// Whether the JSON must come with its `managedFields`.
-    const NEEDS_MANAGED_FIELDS: bool = false;
-
-    fn decode(json: &str) -> serde_json::Result<Self>;
-    fn metadata(&self) -> &Meta;
-}
 
 /// Reads `null` as the default, as Go does.
 fn nullable<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(deserializer: D) -> Result<T, D::Error> {

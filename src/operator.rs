@@ -170,9 +170,17 @@ async fn work(
         budget: Default::default(),
     };
     let dispatcher = Arc::new(Dispatcher::new(reports.clone(), capturer));
-    watches::start_all_but_pods(&watches, &dispatcher, loops).await;
+    let (observer, indexed) = (dispatcher.clone(), reports.clone());
+    let watcher = watches::Watcher {
+        watches,
+        config: reports.config.clone(),
+        operator_namespace: reports.home.clone(),
+        on_observation: Arc::new(move |observation| observer.observe(observation)),
+        on_report: Arc::new(move |change| indexed.index.observe(change)),
+    };
+    watcher.start_all_but_pods(loops).await;
     loops.spawn(reports::writer::run(reports.clone()));
-    watches::start_pods(&watches, &dispatcher, loops).await;
+    watcher.start_pods(loops).await;
 
     dispatcher.ask(|detector| detector.synced(Timestamp::now()));
     reports.queue.set_hurry(Hurry::Normal);

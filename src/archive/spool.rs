@@ -4,6 +4,7 @@
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use bytes::Bytes;
 use object_store::ObjectStoreExt;
 use parking_lot::Mutex;
@@ -18,8 +19,10 @@ use crate::metrics::{self, Registry};
 
 const AT_ONCE: usize = 4;
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(60);
-const FIRST_PAUSE: Duration = Duration::from_millis(500);
-const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+const PAUSES: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(500))
+    .with_max_delay(Duration::from_secs(15))
+    .without_max_times();
 /// What an entry counts for beyond its content, which bounds their number.
 const ENTRY_OVERHEAD: usize = 512;
 
@@ -125,14 +128,13 @@ impl Spool {
     }
 
     async fn upload_all(self: Arc<Self>) {
-        let mut pause = FIRST_PAUSE;
+        let mut pauses = PAUSES.build();
         while let Some(batch) = self.next_batch() {
             let stored = futures::future::join_all(batch.into_iter().map(|entry| self.upload(entry))).await;
             if stored.contains(&true) {
-                pause = FIRST_PAUSE;
-            } else {
+                pauses = PAUSES.build();
+            } else if let Some(pause) = pauses.next() {
                 tokio::time::sleep(pause).await;
-                pause = (pause * 2).min(LONGEST_PAUSE);
             }
         }
     }

@@ -1,9 +1,8 @@
 //! Waits that grow with each failure.
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    time::Duration,
-};
+use std::time::Duration;
+
+use backon::{BackoffBuilder, ExponentialBuilder};
 
 const FIRST: Duration = Duration::from_millis(250);
 const LONGEST: Duration = Duration::from_secs(15);
@@ -16,9 +15,13 @@ pub struct Backoff {
 impl Backoff {
     /// Records a failure, and gives the wait before the next try, less up to a quarter so that retries spread out.
     pub fn fail(&mut self) -> Duration {
-        let full = FIRST.saturating_mul(1 << self.failures.min(16)).min(LONGEST);
+        let halves =
+            ExponentialBuilder::new().with_min_delay(FIRST / 2).with_max_delay(LONGEST / 2).without_max_times();
+        let step = self.failures.min(16) as usize;
+        let half = |schedule: ExponentialBuilder| schedule.build().nth(step).unwrap_or(LONGEST / 2);
         self.failures = self.failures.saturating_add(1);
-        full - full * (RandomState::new().hash_one(()) % 250) as u32 / 1000
+        // backon's jitter can double a wait, so only a quarter of the wait is given to it.
+        half(halves) + half(halves.with_jitter()) / 2
     }
 
     /// Whether the latest failure should be logged: the first, and then ever more rarely.

@@ -3,6 +3,8 @@
 //! Every write is a compare-and-swap, and only local monotonic time is trusted. The leader stops two thirds of the
 //! way through the lease, counted from before its last renewal was sent; a standby waits the whole lease, counted
 //! from after it last saw a change. So the one has stopped before the other starts.
+//!
+//! It is hand-written because the crates for this trust the wall clock, and give no term to fence writes with.
 
 use std::{
     sync::Arc,

@@ -1,21 +1,23 @@
 //! Reads objects into slim types, one at a time, so that one that cannot be decoded stops no other.
+//!
+//! It is hand-written because kube's `DeserializeGuard` builds and clones a tree of each object, and JSON is most of the CPU.
 
 use std::{borrow::Cow, fmt, sync::Arc};
 
 use kube::{
     Api, Client, Resource,
     api::{ApiResource, ListParams, ObjectMeta},
-    core::DynamicResourceScope,
+    core::{DynamicResourceScope, GroupVersionKind},
 };
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::{
-    paging::{Page, Pages},
-    server::{Error, call, call_optional},
+    paging::for_each_page,
+    server::{Deadline, Error, call_optional},
     trim::without_managed_fields,
 };
-use crate::model::Slim;
+use crate::model::{Slim, kinds::Kind};
 
 /// A page is held three times over while it is decoded, and a Pod can be 50 kB.
 pub const PAGE_SIZE: u32 = 200;
@@ -24,6 +26,13 @@ pub const PAGE_SIZE: u32 = 200;
 pub struct Decoded<T> {
     metadata: ObjectMeta,
     pub object: Option<Arc<T>>,
+}
+
+impl<T> Decoded<T> {
+    /// For a caller that cannot do without the object.
+    pub fn required(self) -> Result<Arc<T>, Error> {
+        self.object.ok_or(Error::Undecodable)
+    }
 }
 
 impl<T> Clone for Decoded<T> {
@@ -107,15 +116,24 @@ impl<T: Slim> Resource for Decoded<T> {
 
 /// Kubernetes' resource `K`, in one namespace or all, decoded as `T`.
 pub fn api<K: Resource<DynamicType = ()>, T: Slim>(client: &Client, namespace: Option<&str>) -> Api<Decoded<T>> {
-    let resource = ApiResource::erase::<K>(&());
+    scoped(client, namespace, &ApiResource::erase::<K>(&()))
+}
+
+/// The same, for a row of the table of kinds.
+pub fn api_of<T: Slim>(client: &Client, kind: &Kind, namespace: Option<&str>) -> Api<Decoded<T>> {
+    let name = GroupVersionKind::gvk(kind.group, kind.version, kind.name);
+    scoped(client, namespace, &ApiResource::from_gvk_with_plural(&name, kind.plural))
+}
+
+fn scoped<T: Slim>(client: &Client, namespace: Option<&str>, resource: &ApiResource) -> Api<Decoded<T>> {
     match namespace {
-        Some(namespace) => Api::namespaced_with(client.clone(), namespace, &resource),
-        None => Api::all_with(client.clone(), &resource),
+        Some(namespace) => Api::namespaced_with(client.clone(), namespace, resource),
+        None => Api::all_with(client.clone(), resource),
     }
 }
 
 pub async fn get<T: Slim>(api: &Api<Decoded<T>>, name: &str) -> Result<Option<Arc<T>>, Error> {
-    call_optional(api.get(name)).await?.map(|found| found.object.ok_or(Error::Undecodable)).transpose()
+    call_optional(api.get(name)).await?.map(Decoded::required).transpose()
 }
 
 /// Passes each object that can be decoded to `each`, a page at a time.
@@ -124,11 +142,6 @@ pub async fn for_each<T: Slim>(
     params: ListParams,
     mut each: impl FnMut(Arc<T>),
 ) -> Result<(), Error> {
-    let mut pages = Pages::new(params, PAGE_SIZE);
-    while let Some(params) = pages.wanted() {
-        let list = call(api.list(params)).await?;
-        let items = pages.turn(Page { metadata: list.metadata, items: Some(list.items) });
-        items.into_iter().filter_map(|item| item.object).for_each(&mut each);
-    }
-    Ok(())
+    let each_page = |page: Vec<Decoded<T>>| page.into_iter().filter_map(|item| item.object).for_each(&mut each);
+    for_each_page(api, params, PAGE_SIZE, Deadline::USUAL, each_page).await
 }

@@ -83,15 +83,15 @@ pub async fn open(client: &kube::Client, instance: &ContainerInstance, query: Qu
 }
 
 /// How the instance stands in the Pod that now has its Pod's name.
-pub async fn standing(client: &kube::Client, instance: &ContainerInstance) -> Result<identity::Standing, Error> {
+pub async fn target(client: &kube::Client, instance: &ContainerInstance) -> Result<identity::LogTarget, Error> {
     let request = pods(instance).get(&instance.pod, &Default::default()).map_err(kube::Error::BuildRequest)?;
     // Decoded here because the client would log a Pod that it cannot decode.
     match client.request_text(request).await.map_err(Error::from) {
         Ok(json) => match serde_json::from_str::<Pod>(&json) {
-            Ok(pod) => Ok(identity::Standing::of(instance, &pod)),
+            Ok(pod) => Ok(identity::LogTarget::of(instance, &pod)),
             Err(_) => Err(Error::Unreachable("the Pod cannot be decoded".to_owned())),
         },
-        Err(Error::NotFound(_)) => Ok(identity::Standing::PodGone),
+        Err(Error::NotFound(_)) => Ok(identity::LogTarget::PodGone),
         Err(error) => Err(error),
     }
 }

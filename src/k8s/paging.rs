@@ -1,7 +1,27 @@
-//! Walks through a list a page at a time. Callers make the requests, since their deadlines and errors differ.
+//! Walks through a list a page at a time.
 
-use kube::{api::ListParams, core::ListMeta};
-use serde::Deserialize;
+use std::fmt::Debug;
+
+use kube::{Api, api::ListParams, core::ListMeta};
+use serde::{Deserialize, de::DeserializeOwned};
+
+use super::server::{Deadline, Error};
+
+/// Passes each page's items to `each`. The deadline is for one page.
+pub async fn for_each_page<K: Clone + Debug + DeserializeOwned>(
+    api: &Api<K>,
+    params: ListParams,
+    page_size: u32,
+    deadline: Deadline,
+    mut each: impl FnMut(Vec<K>),
+) -> Result<(), Error> {
+    let mut pages = Pages::new(params, page_size);
+    while let Some(params) = pages.wanted() {
+        let list = deadline.call(api.list(params)).await?;
+        each(pages.turn(Page { metadata: list.metadata, items: Some(list.items) }));
+    }
+    Ok(())
+}
 
 #[derive(Deserialize)]
 pub struct Page<T> {

@@ -11,7 +11,6 @@ use std::{
 
 use futures::StreamExt;
 use kube::{
-    Resource,
     client::Body,
     runtime::watcher::{self, Event, watcher},
 };
@@ -21,7 +20,7 @@ use tokio::{
     sync::oneshot,
     time::{Instant, sleep, timeout},
 };
-use tracing::{info, warn};
+use tracing::{Instrument, info, info_span, warn};
 
 use super::{
     backoff::Backoff,
@@ -30,7 +29,7 @@ use super::{
 };
 use crate::{
     metrics::Registry,
-    model::{Change, Slim},
+    model::{Change, Slim, kinds::Kind},
 };
 
 /// How long one page of a list may take.
@@ -44,8 +43,7 @@ const OVERDUE: Duration = Duration::from_secs(4);
 const SHORTEST_WATCH: Duration = Duration::from_millis(1800);
 
 pub struct Scope {
-    /// The resource's plural, for messages and metrics.
-    pub resource: &'static str,
+    pub kind: &'static Kind,
     pub namespace: Option<String>,
     pub label_selector: String,
     pub field_selector: String,
@@ -79,11 +77,18 @@ impl Watches {
         }
     }
 
-    /// Watches Kubernetes' resource `K` for ever. `synced` is sent when the first list is complete, or when one of
+    /// Watches for ever. `synced` is sent when the first list is complete, or when one of
     /// several namespaces refuses it, since that must not hold up the others.
-    pub async fn run<K, T>(self, scope: Scope, synced: oneshot::Sender<()>, mut handle: impl FnMut(Change<Arc<T>>))
+    pub async fn run<T>(self, scope: Scope, synced: oneshot::Sender<()>, handle: impl FnMut(Change<Arc<T>>))
     where
-        K: Resource<DynamicType = ()>,
+        T: Slim + Send + Sync + 'static,
+    {
+        let span = info_span!("watch", resource = scope.kind.plural, namespace = scope.namespace.as_deref());
+        self.follow(scope, synced, handle).instrument(span).await;
+    }
+
+    async fn follow<T>(self, scope: Scope, synced: oneshot::Sender<()>, mut handle: impl FnMut(Change<Arc<T>>))
+    where
         T: Slim + Send + Sync + 'static,
     {
         let health = Arc::new(Health::new(self.clone(), &scope));
@@ -95,12 +100,13 @@ impl Watches {
             page_size: Some(scope.page_size),
             ..watcher::Config::default()
         };
-        let start = || watcher(list::api::<K, T>(&client, scope.namespace.as_deref()), config.clone()).boxed();
-        let received = self.events.with_label_values(&[scope.resource]);
+        let start =
+            || watcher(list::api_of::<T>(&client, scope.kind, scope.namespace.as_deref()), config.clone()).boxed();
+        let received = self.events.with_label_values(&[scope.kind.plural]);
         let decoded = |item: Decoded<T>| {
             received.inc();
             if item.object.is_none() {
-                self.note_undecodable(scope.resource, &item);
+                self.note_undecodable(scope.kind.plural, &item);
             }
             item.object
         };
@@ -189,10 +195,10 @@ impl Health {
         let name = scope
             .namespace
             .as_ref()
-            .map_or(scope.resource.to_owned(), |namespace| format!("{} in {namespace}", scope.resource));
+            .map_or(scope.kind.plural.to_owned(), |namespace| format!("{} in {namespace}", scope.kind.plural));
         let health = Self {
             watches,
-            resource: scope.resource,
+            resource: scope.kind.plural,
             name,
             is_down: AtomicBool::new(false),
             opened_at: Mutex::default(),

@@ -27,7 +27,7 @@ use crate::{
     engine::evidence::tail::Ring,
     k8s::logs::{
         self as endpoint, Body, Error, Query,
-        identity::{Answer, Standing},
+        identity::{Answer, LogTarget},
     },
     metrics::{self, Registry},
     model::{ContainerInstance, Risk},
@@ -103,7 +103,7 @@ impl Stream {
         let recording = self.recording.lock().clone().filter(|recording| recording.belongs_to(instance))?;
         // A dying Pod's containers are not restarted.
         let answer = Answer { previous: false, span: recording.received.span() };
-        let may_be_next_run = !self.is_dying() && answer.may_be_next_run(instance, recording.standing);
+        let may_be_next_run = !self.is_dying() && answer.may_be_next_run(instance, recording.target);
         let complete = recording.complete || recording.outlasted(instance);
         Some(Fetched { may_be_next_run, ..Fetched::new(recording.received, self.tail_lines, complete) })
     }
@@ -239,8 +239,8 @@ impl Follower {
     }
 
     async fn may_still_run(&self, stream: &Stream) -> bool {
-        match self.in_time(endpoint::standing(&self.client, &stream.instance)).await {
-            Ok(standing) => matches!(standing, Standing::Current { running: true, .. }),
+        match self.in_time(endpoint::target(&self.client, &stream.instance)).await {
+            Ok(target) => matches!(target, LogTarget::Current { running: true, .. }),
             Err(error) => matches!(error, Error::Unreachable(_) | Error::Throttled(_)),
         }
     }
@@ -257,9 +257,9 @@ impl Follower {
         let mut body = self.in_time(endpoint::open(&self.client, instance, query)).await?;
         self.opened.inc();
         // The kubelet has the file open now, so nothing is lost while this is asked.
-        let standing = self.in_time(endpoint::standing(&self.client, instance)).await.ok();
-        let mut fresh = Recording::new(Ring::new(&self.config), standing, stream.recording.lock().as_ref());
-        let is_current = matches!(standing, Some(Standing::Current { .. } | Standing::PodGone) | None);
+        let target = self.in_time(endpoint::target(&self.client, instance)).await.ok();
+        let mut fresh = Recording::new(Ring::new(&self.config), target, stream.recording.lock().as_ref());
+        let is_current = matches!(target, Some(LogTarget::Current { .. } | LogTarget::PodGone) | None);
         // What an earlier response delivered is given up only for the same instance's lines. An empty answer may mean
         // that the container is being removed.
         let has_lines = stream.recording.lock().as_ref().is_some_and(|earlier| earlier.received.span().is_some());

@@ -11,7 +11,7 @@ use crate::{
     api::MissingLog,
     k8s::logs::{
         self as endpoint, Error, Query, Received,
-        identity::{Answer, Standing, Verdict},
+        identity::{Answer, LogTarget, Verdict},
     },
     model::{ContainerInstance, Sink},
 };
@@ -141,9 +141,9 @@ impl<S: Sink, F: Fn() -> S> Attempt<'_, F> {
             (Outcome::Likely(fetched), _) | (_, Ok(Outcome::Likely(fetched))) => {
                 sleep(STATUS_LAG).await;
                 let answer = Answer { previous: false, span: fetched.span };
-                match self.standing().await? {
-                    Standing::PodGone => Ok(fetched),
-                    standing if answer.by_standing(self.instance, standing) != Verdict::Other => Ok(fetched),
+                match self.target().await? {
+                    LogTarget::PodGone => Ok(fetched),
+                    target if answer.by_target(self.instance, target) != Verdict::Other => Ok(fetched),
                     _ => Err(Missing::replaced()),
                 }
             }
@@ -166,13 +166,13 @@ impl<S: Sink, F: Fn() -> S> Attempt<'_, F> {
                 None => Ok(Outcome::Elsewhere(Missing::new(MissingLog::Gone, kubelets_words(remark)))),
             };
         }
-        let (verdict, standing) = match answer.by_time(self.instance) {
+        let (verdict, target) = match answer.by_time(self.instance) {
             Some(verdict) => (verdict, None),
-            None => match self.standing().await {
-                Ok(Standing::PodGone) if answer.span.is_none() => {
+            None => match self.target().await {
+                Ok(LogTarget::PodGone) if answer.span.is_none() => {
                     return Err(Missing::new(MissingLog::Gone, "the Pod was deleted"));
                 }
-                Ok(standing) => (answer.by_standing(self.instance, standing), Some(standing)),
+                Ok(target) => (answer.by_target(self.instance, target), Some(target)),
                 // Reads of Pods are throttled in a storm, and reads of logs are not.
                 Err(_) if answer.is_beyond_doubt(self.instance) => (Verdict::Ours, None),
                 Err(error) => return Err(error.into()),
@@ -180,7 +180,7 @@ impl<S: Sink, F: Fn() -> S> Attempt<'_, F> {
         };
         let mut fetched = Fetched::new(received, self.reader.limits.tail_lines, complete && remark.is_none());
         fetched.may_be_next_run = verdict != Verdict::Other
-            && answer.may_be_next_run(self.instance, standing)
+            && answer.may_be_next_run(self.instance, target)
             && !self.rules_out_next_run(answer).await;
         Ok(match verdict {
             Verdict::Ours => Outcome::Ours(fetched),
@@ -252,15 +252,15 @@ impl<S: Sink, F: Fn() -> S> Attempt<'_, F> {
         Ok(())
     }
 
-    async fn standing(&mut self) -> Result<Standing, Error> {
+    async fn target(&mut self) -> Result<LogTarget, Error> {
         // It has a deadline of its own, so that a read that ran out of time can still be kept.
         let deadline = Instant::now() + self.reader.limits.timeout;
         let mut pauses = RETRIES.into_iter();
         loop {
-            let standing = timeout_at(deadline, endpoint::standing(&self.reader.client, self.instance)).await;
-            match (standing, pauses.next()) {
+            let target = timeout_at(deadline, endpoint::target(&self.reader.client, self.instance)).await;
+            match (target, pauses.next()) {
                 (Ok(Err(Error::Unreachable(_) | Error::Throttled(_))), Some(pause)) => sleep(pause).await,
-                (Ok(standing), _) => return standing,
+                (Ok(target), _) => return target,
                 (Err(_), _) => return Err(self.timed_out()),
             }
         }

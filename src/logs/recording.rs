@@ -6,7 +6,7 @@ use crate::{
     engine::evidence::tail::Ring,
     k8s::logs::{
         Received,
-        identity::{Answer, Standing, Verdict},
+        identity::{Answer, LogTarget, Verdict},
     },
     model::ContainerInstance,
 };
@@ -19,7 +19,7 @@ const SKEW: SignedDuration = SignedDuration::from_secs(1);
 pub struct Recording {
     pub received: Received<Ring>,
     /// How the instance stood when the response was opened.
-    pub standing: Option<Standing>,
+    pub target: Option<LogTarget>,
     pub complete: bool,
     /// The latest end without an error, of this response or an earlier one.
     clean_end: Option<CleanEnd>,
@@ -32,9 +32,9 @@ struct CleanEnd {
 }
 
 impl Recording {
-    pub fn new(ring: Ring, standing: Option<Standing>, earlier: Option<&Self>) -> Self {
+    pub fn new(ring: Ring, target: Option<LogTarget>, earlier: Option<&Self>) -> Self {
         let clean_end = earlier.and_then(|earlier| earlier.clean_end);
-        Self { received: Received::new(ring), standing, complete: false, clean_end }
+        Self { received: Received::new(ring), target, complete: false, clean_end }
     }
 
     pub fn end_cleanly(&mut self, now: Timestamp) {
@@ -54,8 +54,8 @@ impl Recording {
 
     pub fn belongs_to(&self, instance: &ContainerInstance) -> bool {
         let answer = Answer { previous: false, span: self.received.span() };
-        let by_standing = || self.standing.map(|standing| answer.by_standing(instance, standing));
+        let by_target = || self.target.map(|target| answer.by_target(instance, target));
         let is_error = answer.span.is_none() && self.received.remark().is_some();
-        !is_error && answer.by_time(instance).or_else(by_standing).is_some_and(|verdict| verdict != Verdict::Other)
+        !is_error && answer.by_time(instance).or_else(by_target).is_some_and(|verdict| verdict != Verdict::Other)
     }
 }

@@ -94,15 +94,3 @@ impl<'de> Deserialize<'de> for Quantity {
 pub struct MetaOnly {
     pub metadata: Meta,
 }
-
-impl super::Slim for MetaOnly {
-    const METADATA_ONLY: bool = true;
-
-    fn decode(json: &str) -> serde_json::Result<Self> {
-        serde_json::from_str(json)
-    }
-
-    fn metadata(&self) -> &Meta {
-        &self.metadata
-    }
-}

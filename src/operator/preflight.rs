@@ -5,33 +5,46 @@ use std::time::Duration;
 use futures::future::try_join_all;
 use k8s_openapi::api::authorization::v1::{ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec};
 use kube::{Api, Client, api::PostParams};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep};
 use tracing::{error, warn};
 
 use crate::{
     config::Config,
-    k8s::server::{self, call},
+    k8s::server::{self, Deadline, call},
+    model::kinds::{self, Kind},
 };
 
 /// Time for a CRD or a binding that was applied a moment ago to take effect.
 const PATIENCE: Duration = Duration::from_secs(3);
-const CONTACT_DEADLINE: Duration = Duration::from_secs(15);
+const CONTACT_DEADLINE: Deadline = Deadline(Duration::from_secs(15));
 
-/// Each is a group, a resource and verbs.
-type Needs = &'static [(&'static str, &'static str, &'static [&'static str])];
+/// A group, a resource and verbs.
+type Need = (&'static str, &'static str, &'static [&'static str]);
 
-const WHERE_WATCHED: Needs = &[
-    ("", "pods", &["get", "list", "watch"]),
+/// What a watched namespace must allow, apart from what the table of kinds asks for.
+const BESIDE_WATCHES: [Need; 4] = [
     ("", "pods/log", &["get"]),
-    ("", "events", &["list", "watch"]),
     ("", "namespaces", &["get"]),
-    ("apps", "replicasets", &["list", "watch"]),
-    ("batch", "jobs", &["list", "watch"]),
-    ("coroner.dev", "failurereports", &["get", "list", "watch", "create", "update", "patch", "delete"]),
-    ("coroner.dev", "failurereports/status", &["update"]),
+    need_of(&kinds::REPORTS),
+    (kinds::REPORTS.group, "failurereports/status", &["update"]),
 ];
-const AT_HOME: Needs = &[("coordination.k8s.io", "leases", &["create", "get", "update"])];
-const FOR_NODES: Needs = &[("", "nodes", &["list", "watch"])];
+const FOR_THE_LEASE: Need = ("coordination.k8s.io", "leases", &["create", "get", "update"]);
+
+const fn need_of(kind: &Kind) -> Need {
+    (kind.group, kind.plural, kind.verbs)
+}
+
+/// In the order in which a lack is told: by group, with Pods first.
+fn needs_in_namespace() -> Vec<Need> {
+    let watched = kinds::watched().into_iter().filter(|kind| kind.is_namespaced).map(need_of);
+    let mut needs: Vec<Need> = watched.chain(BESIDE_WATCHES).collect();
+    needs.sort_by_key(|(group, path, _)| (*group, !path.starts_with(kinds::PODS.plural)));
+    needs
+}
+
+fn needs_in_cluster() -> Vec<Need> {
+    kinds::watched().into_iter().filter(|kind| !kind.is_namespaced).map(need_of).collect()
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -78,20 +91,19 @@ pub async fn connect(config: &Config) -> Result<Client, Error> {
 }
 
 async fn check(client: &Client, config: &Config) -> Result<Option<Error>, server::Error> {
-    let discovery = server::call_optional(client.list_api_group_resources("coroner.dev/v1alpha1"));
-    match timeout(CONTACT_DEADLINE, discovery).await.map_err(|_| server::Error::TimedOut)?? {
-        Some(group) if group.resources.iter().any(|resource| resource.name == "failurereports") => {}
+    match CONTACT_DEADLINE.call_optional(client.list_api_group_resources("coroner.dev/v1alpha1")).await? {
+        Some(group) if group.resources.iter().any(|resource| resource.name == kinds::REPORTS.plural) => {}
         _ => return Ok(Some(Error::MissingCrd)),
     }
     let lease = Some(config.leader_election.lease_name.as_str());
-    let mut lacking = lacks(client, AT_HOME, Some(client.default_namespace()), lease).await?;
+    let mut lacking = lacks(client, &[FOR_THE_LEASE], Some(client.default_namespace()), lease).await?;
     if config.watch.looks_after_nodes() {
-        lacking.extend(lacks(client, FOR_NODES, None, None).await?);
+        lacking.extend(lacks(client, &needs_in_cluster(), None, None).await?);
     }
     // One namespace that works is enough. Another may have been deleted, along with its Role; its watches will say so.
     let mut refused = Vec::new();
     for namespace in super::watches::namespaces(config) {
-        let here = lacks(client, WHERE_WATCHED, namespace.as_deref(), None).await?;
+        let here = lacks(client, &needs_in_namespace(), namespace.as_deref(), None).await?;
         if here.is_empty() {
             refused.drain(..).for_each(|lacking: Vec<String>| warn!("{}", Error::Forbidden(lacking.join("; "))));
             break;
@@ -105,7 +117,7 @@ async fn check(client: &Client, config: &Config) -> Result<Option<Error>, server
 /// What is needed and not allowed, as phrases such as `list, watch pods in all namespaces`.
 async fn lacks(
     client: &Client,
-    needs: Needs,
+    needs: &[Need],
     namespace: Option<&str>,
     name: Option<&str>,
 ) -> Result<Vec<String>, server::Error> {

@@ -1,28 +1,97 @@
-//! Which watches run. Pods are listed last, so that their Jobs, events and reports are known when they are judged.
+//! Starts a watch for each row of the table of kinds, and for reports, a stage at a time.
 
 use std::sync::Arc;
 
 use futures::future::join_all;
-use k8s_openapi::api::{apps::v1 as apps, batch::v1 as batch, core::v1 as core};
-use kube::Resource;
 use tokio::{sync::oneshot, task::JoinSet};
 
-use super::dispatch::Dispatcher;
 use crate::{
-    api::FailureReport,
     config::Config,
     engine::detect::IGNORED_EVENT_REASONS,
     k8s::{
         list::PAGE_SIZE,
         watch::{Scope, Watches},
     },
-    model::{Change, Observation, Slim},
+    model::{
+        Change, Observation, Slim,
+        kinds::{self, Kind, LabelSelector, Model, NODE_EVENT_NAMESPACE, NODE_EVENT_SELECTOR, Observe, Stage, Visitor},
+    },
 };
 
 /// Reports are many times the size of Pods.
 const REPORT_PAGE_SIZE: u32 = 25;
-/// Where Events about Nodes are kept.
-const NODE_EVENT_NAMESPACE: &str = "default";
+
+/// It is called on the watch's own task, so it must not wait.
+pub type Callback<T> = Arc<dyn Fn(T) + Send + Sync>;
+
+/// What to watch, and whom to tell. `R` is what a stored report is decoded as.
+pub struct Watcher<R> {
+    pub watches: Watches,
+    pub config: Arc<Config>,
+    pub operator_namespace: String,
+    pub on_observation: Callback<Observation>,
+    pub on_report: Callback<Change<Arc<R>>>,
+}
+
+impl<R: Slim + Send + Sync + 'static> Watcher<R> {
+    /// Returns when they have all synced.
+    pub async fn start_all_but_pods(&self, loops: &mut JoinSet<()>) {
+        for stage in [Stage::Background, Stage::Events, Stage::Jobs] {
+            self.start_stage(stage, loops).await;
+        }
+    }
+
+    /// Returns when they have all synced.
+    pub async fn start_pods(&self, loops: &mut JoinSet<()>) {
+        self.start_stage(Stage::Pods, loops).await;
+    }
+
+    async fn start_stage(&self, stage: Stage, loops: &mut JoinSet<()>) {
+        let mut starter = Starter { watcher: self, stage, loops, syncs: Vec::new() };
+        if stage == kinds::REPORTS.stage {
+            for scope in report_scopes(&self.config, &self.operator_namespace) {
+                let on_report = self.on_report.clone();
+                starter.start(scope, move |change| on_report(change));
+            }
+        }
+        kinds::visit(&mut starter);
+        join_all(starter.syncs).await;
+    }
+}
+
+/// Starts the watches of one stage.
+struct Starter<'a, R> {
+    watcher: &'a Watcher<R>,
+    stage: Stage,
+    loops: &'a mut JoinSet<()>,
+    syncs: Vec<oneshot::Receiver<()>>,
+}
+
+impl<R> Starter<'_, R> {
+    fn start<T: Slim + Send + Sync + 'static>(
+        &mut self,
+        scope: Scope,
+        handle: impl Fn(Change<Arc<T>>) + Send + 'static,
+    ) {
+        let (synced, sync) = oneshot::channel();
+        self.loops.spawn(self.watcher.watches.clone().run(scope, synced, handle));
+        self.syncs.push(sync);
+    }
+}
+
+impl<R> Visitor for Starter<'_, R> {
+    type Output = ();
+
+    fn visit<T: Model>(&mut self, kind: &'static Kind, observe: Observe<T>) {
+        if kind.stage != self.stage {
+            return;
+        }
+        for scope in scopes(kind, &self.watcher.config) {
+            let on_observation = self.watcher.on_observation.clone();
+            self.start(scope, move |change| on_observation(observe(change)));
+        }
+    }
+}
 
 /// The namespaces to watch, where `None` is all of them.
 pub fn namespaces(config: &Config) -> Vec<Option<String>> {
@@ -32,94 +101,48 @@ pub fn namespaces(config: &Config) -> Vec<Option<String>> {
     if listed.is_empty() { vec![None] } else { listed }
 }
 
-fn scope(resource: &'static str, namespace: &Option<String>) -> Scope {
-    Scope {
-        resource,
-        namespace: namespace.clone(),
-        label_selector: String::new(),
-        field_selector: String::new(),
-        page_size: PAGE_SIZE,
+fn scopes(kind: &'static Kind, config: &Config) -> Vec<Scope> {
+    if *kind == kinds::EVENTS {
+        return event_scopes(config);
     }
+    let places = match kind.is_namespaced {
+        true => namespaces(config),
+        false if config.watch.looks_after_nodes() => vec![None],
+        false => Vec::new(),
+    };
+    let labels = if kind.label_selector == LabelSelector::Always { config.watch.label_selector.as_str() } else { "" };
+    places.into_iter().map(|namespace| Scope { label_selector: labels.into(), ..scope(kind, namespace) }).collect()
 }
 
-struct Starter<'a> {
-    watches: &'a Watches,
-    dispatcher: &'a Arc<Dispatcher>,
-    loops: &'a mut JoinSet<()>,
-    syncs: Vec<oneshot::Receiver<()>>,
+fn event_scopes(config: &Config) -> Vec<Scope> {
+    let telling = IGNORED_EVENT_REASONS.map(|reason| format!("reason!={reason}")).join(",");
+    let events = |namespace, field_selector| Scope { field_selector, ..scope(&kinds::EVENTS, namespace) };
+    let mut scopes: Vec<_> =
+        namespaces(config).into_iter().map(|namespace| events(namespace, telling.clone())).collect();
+    if is_needed_only_for_nodes(NODE_EVENT_NAMESPACE, config) {
+        scopes.push(events(Some(NODE_EVENT_NAMESPACE.into()), format!("{telling},{NODE_EVENT_SELECTOR}")));
+    }
+    scopes
 }
 
-impl Starter<'_> {
-    fn start<K, T>(&mut self, scope: Scope, handle: fn(&Arc<Dispatcher>, Change<Arc<T>>))
-    where
-        K: Resource<DynamicType = ()> + 'static,
-        T: Slim + Send + Sync + 'static,
-    {
-        let (synced, sync) = oneshot::channel();
-        let dispatcher = self.dispatcher.clone();
-        self.loops.spawn(self.watches.clone().run::<K, T>(scope, synced, move |change| handle(&dispatcher, change)));
-        self.syncs.push(sync);
+/// Reports on Nodes are kept in the operator's namespace.
+fn report_scopes(config: &Config, operator_namespace: &str) -> Vec<Scope> {
+    let mut places = namespaces(config);
+    if is_needed_only_for_nodes(operator_namespace, config) {
+        places.push(Some(operator_namespace.into()));
     }
-
-    fn start_events(&mut self, namespace: &Option<String>, selector: Option<&str>) {
-        let terms =
-            IGNORED_EVENT_REASONS.iter().map(|reason| format!("reason!={reason}")).chain(selector.map(Into::into));
-        let scope = Scope { field_selector: terms.collect::<Vec<_>>().join(","), ..scope("events", namespace) };
-        self.start::<core::Event, _>(scope, |to, change| {
-            to.observe(Observation::Event(change.map(Arc::unwrap_or_clone)))
-        });
-    }
-
-    fn start_reports(&mut self, namespace: &Option<String>) {
-        let scope = Scope { page_size: REPORT_PAGE_SIZE, ..scope("failurereports", namespace) };
-        self.start::<FailureReport, _>(scope, |to, change| to.reports.index.observe(change));
-    }
+    places
+        .into_iter()
+        .map(|namespace| Scope { page_size: REPORT_PAGE_SIZE, ..scope(&kinds::REPORTS, namespace) })
+        .collect()
 }
 
-/// Returns when they have all synced.
-pub async fn start_all_but_pods(watches: &Watches, dispatcher: &Arc<Dispatcher>, loops: &mut JoinSet<()>) {
-    let reports = &dispatcher.reports;
-    let (watch, namespaces) = (&reports.config.watch, namespaces(&reports.config));
-    let mut starter = Starter { watches, dispatcher, loops, syncs: Vec::new() };
-    for namespace in &namespaces {
-        starter.start_reports(namespace);
-        starter.start::<apps::ReplicaSet, _>(scope("replicasets", namespace), |to, change| {
-            to.observe(Observation::ReplicaSet(change.map(Arc::unwrap_or_clone)));
-        });
-    }
-    let is_watched =
-        |name: &str| namespaces.iter().any(|namespace| namespace.as_deref().is_none_or(|watched| watched == name));
-    if watch.looks_after_nodes() {
-        starter.start::<core::Node, _>(scope("nodes", &None), |to, change| {
-            to.observe(Observation::Node(change.map(Arc::unwrap_or_clone)))
-        });
-        if !is_watched(&reports.home) {
-            starter.start_reports(&Some(reports.home.clone()));
-        }
-    }
-    join_all(starter.syncs.drain(..)).await;
-
-    namespaces.iter().for_each(|namespace| starter.start_events(namespace, None));
-    if watch.looks_after_nodes() && !is_watched(NODE_EVENT_NAMESPACE) {
-        starter.start_events(&Some(NODE_EVENT_NAMESPACE.into()), Some("involvedObject.kind=Node"));
-    }
-    join_all(starter.syncs.drain(..)).await;
-
-    for namespace in &namespaces {
-        let scope = Scope { label_selector: watch.label_selector.clone(), ..scope("jobs", namespace) };
-        starter
-            .start::<batch::Job, _>(scope, |to, change| to.observe(Observation::Job(change.map(Arc::unwrap_or_clone))));
-    }
-    join_all(starter.syncs).await;
+fn is_needed_only_for_nodes(namespace: &str, config: &Config) -> bool {
+    let listed = &config.watch.namespaces;
+    let is_watched = listed.is_empty() || listed.iter().any(|watched| watched == namespace);
+    config.watch.looks_after_nodes() && !is_watched
 }
 
-/// Returns when they have all synced.
-pub async fn start_pods(watches: &Watches, dispatcher: &Arc<Dispatcher>, loops: &mut JoinSet<()>) {
-    let config = &dispatcher.reports.config;
-    let mut starter = Starter { watches, dispatcher, loops, syncs: Vec::new() };
-    for namespace in &namespaces(config) {
-        let scope = Scope { label_selector: config.watch.label_selector.clone(), ..scope("pods", namespace) };
-        starter.start::<core::Pod, _>(scope, |to, change| to.observe(Observation::Pod(change)));
-    }
-    join_all(starter.syncs).await;
+fn scope(kind: &'static Kind, namespace: Option<String>) -> Scope {
+    Scope { kind, namespace, label_selector: String::new(), field_selector: String::new(), page_size: PAGE_SIZE }
 }

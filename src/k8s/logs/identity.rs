@@ -23,7 +23,7 @@ pub enum Verdict {
 
 /// What a request by name resolves to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum LogTarget {
     PodGone,
     /// Another Pod has the name.
     Namesake {
@@ -47,7 +47,7 @@ pub enum Standing {
     },
 }
 
-impl Standing {
+impl LogTarget {
     pub fn of(instance: &ContainerInstance, pod: &Pod) -> Self {
         let container = pod.container(&instance.container);
         if pod.metadata.uid != instance.pod_uid {
@@ -98,18 +98,18 @@ impl Answer {
     pub fn is_beyond_doubt(self, instance: &ContainerInstance) -> bool {
         instance.is_only_run
             && instance.finished_at.is_some()
-            && self.by_standing(instance, Standing::PodGone) == Verdict::Ours
+            && self.by_target(instance, LogTarget::PodGone) == Verdict::Ours
     }
 
     /// Whether the next run could have printed it: it begins no earlier than the second in which the instance ended.
-    pub fn may_be_next_run(self, instance: &ContainerInstance, standing: Option<Standing>) -> bool {
+    pub fn may_be_next_run(self, instance: &ContainerInstance, target: Option<LogTarget>) -> bool {
         let (Some((first, _)), Some(finished)) = (self.span, instance.finished_at) else { return false };
         // The first restart is immediate. Later ones wait for at least a second.
         let was_brief = instance.started_at.is_some_and(|started| finished.duration_since(started) < BRIEF_RUN);
         let pause = if instance.is_restart && was_brief { SECOND } else { SignedDuration::ZERO };
-        let next_started_at = match standing {
-            Some(Standing::Current { restarts: false, .. }) => return false,
-            Some(Standing::Previous { next_started_at } | Standing::Forgotten { next_started_at }) => next_started_at,
+        let next_started_at = match target {
+            Some(LogTarget::Current { restarts: false, .. }) => return false,
+            Some(LogTarget::Previous { next_started_at } | LogTarget::Forgotten { next_started_at }) => next_started_at,
             _ => None,
         };
         !instance.is_only_run
@@ -134,27 +134,27 @@ impl Answer {
     }
 
     /// The verdict, given how the instance stood just after the response was opened.
-    pub fn by_standing(self, instance: &ContainerInstance, standing: Standing) -> Verdict {
+    pub fn by_target(self, instance: &ContainerInstance, target: LogTarget) -> Verdict {
         let first = self.span.map(|(first, _)| first);
         let began_before = |limit: Option<Timestamp>| first.zip(limit).is_some_and(|(first, limit)| first < limit);
         let began_in_time = began_before(instance.finished_at.and_then(|finished| finished.checked_add(SECOND).ok()));
         let is_guess = self.is_guess(instance);
-        let (is_ours, could_be_later) = match standing {
-            Standing::PodGone => (!is_guess && (began_in_time || instance.finished_at.is_none()), false),
-            Standing::Namesake { created_at, has_run } => {
+        let (is_ours, could_be_later) = match target {
+            LogTarget::PodGone => (!is_guess && (began_in_time || instance.finished_at.is_none()), false),
+            LogTarget::Namesake { created_at, has_run } => {
                 (!is_guess && (began_before(created_at) || (began_in_time && !has_run)), false)
             }
-            Standing::Current { restarts, .. } => (!self.previous, restarts),
-            Standing::Waiting => (!is_guess || first.is_some(), !self.previous),
-            Standing::Previous { next_started_at } => (self.previous || began_before(next_started_at), false),
-            Standing::Forgotten { next_started_at } => {
+            LogTarget::Current { restarts, .. } => (!self.previous, restarts),
+            LogTarget::Waiting => (!is_guess || first.is_some(), !self.previous),
+            LogTarget::Previous { next_started_at } => (self.previous || began_before(next_started_at), false),
+            LogTarget::Forgotten { next_started_at } => {
                 (!is_guess && began_in_time && began_before(next_started_at), false)
             }
         };
         let is_in_doubt = could_be_later && !began_in_time && instance.finished_at.is_some();
         let is_far_too_late =
             first.zip(instance.finished_at).is_some_and(|(first, end)| first.duration_since(end) >= SLACK);
-        let is_the_only_one = matches!(standing, Standing::Current { restarts: false, .. });
+        let is_the_only_one = matches!(target, LogTarget::Current { restarts: false, .. });
         match (is_ours && (is_the_only_one || !is_far_too_late), is_in_doubt) {
             (false, _) => Verdict::Other,
             (true, true) => Verdict::Likely,
@@ -165,15 +165,15 @@ impl Answer {
 
 #[cfg(test)]
 mod tests {
-    use super::{Standing::*, Verdict::*, *};
+    use super::{LogTarget::*, Verdict::*, *};
 
     fn at(seconds: f64) -> Timestamp {
         Timestamp::from_millisecond((seconds * 1000.0) as i64).unwrap()
     }
 
     impl Answer {
-        fn verdict(self, instance: &ContainerInstance, standing: Standing) -> Verdict {
-            self.by_time(instance).unwrap_or_else(|| self.by_standing(instance, standing))
+        fn verdict(self, instance: &ContainerInstance, target: LogTarget) -> Verdict {
+            self.by_time(instance).unwrap_or_else(|| self.by_target(instance, target))
         }
     }
 
@@ -187,7 +187,7 @@ mod tests {
         let current = Current { running: false, restarts: true };
         let restarted = Previous { next_started_at: Some(at(20.0)) };
         let namesake = |has_run| Namesake { created_at: Some(at(20.0)), has_run };
-        for (previous, span, standing, expected) in [
+        for (previous, span, target, expected) in [
             (false, Some((10.2, 20.4)), namesake(true), Ours),
             (false, Some((20.1, 20.1)), current, Ours),
             (false, Some((20.1, 20.1)), PodGone, Ours),
@@ -208,7 +208,7 @@ mod tests {
             (false, None, namesake(false), Other),
         ] {
             let answer = Answer { previous, span: span.map(|(first, last)| (at(first), at(last))) };
-            assert_eq!(answer.verdict(&instance, standing), expected, "{previous} {span:?} {standing:?}");
+            assert_eq!(answer.verdict(&instance, target), expected, "{previous} {span:?} {target:?}");
         }
     }
 
@@ -219,7 +219,7 @@ mod tests {
         let long_run = ContainerInstance { started_at: Some(at(-900.0)), ..backed_off.clone() };
         let only_run = ContainerInstance { is_only_run: true, ..first_run.clone() };
         let current = Current { running: false, restarts: true };
-        for (instance, first, standing, expected) in [
+        for (instance, first, target, expected) in [
             (&first_run, 19.9, current, false),
             (&first_run, 20.1, current, true),
             (&first_run, 20.1, PodGone, true),
@@ -231,7 +231,7 @@ mod tests {
             (&only_run, 21.1, PodGone, false),
         ] {
             let answer = Answer { previous: false, span: Some((at(first), at(first))) };
-            assert_eq!(answer.may_be_next_run(instance, Some(standing)), expected, "{instance:?} {first} {standing:?}");
+            assert_eq!(answer.may_be_next_run(instance, Some(target)), expected, "{instance:?} {first} {target:?}");
         }
     }
 

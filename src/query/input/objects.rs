@@ -10,18 +10,11 @@ use serde_json::{Value, json};
 use super::{Error, Problem};
 use crate::{
     api::{FailureReport, naming::short_hash},
-    model::{Change, Observation, Slim},
+    model::{
+        Change, Observation,
+        kinds::{self, Kind, Model, Observe, Visitor},
+    },
 };
-
-/// Each kind that is read, and the groups that serve it. Other groups have a `Job` or a `Node` too.
-const KINDS: [(&str, &[&str]); 6] = [
-    ("Pod", &[""]),
-    ("Job", &["batch"]),
-    ("Event", &["", "events.k8s.io"]),
-    ("Node", &[""]),
-    ("ReplicaSet", &["apps", "extensions"]),
-    ("FailureReport", &["coroner.dev"]),
-];
 
 struct Saved {
     origin: Arc<str>,
@@ -106,14 +99,14 @@ impl Objects {
 
     fn keep(&mut self, origin: &Arc<str>, kind: &str, mut object: Value) {
         let group = object["apiVersion"].as_str().map(|version| version.split_once('/').map_or("", |(group, _)| group));
-        let is_wanted = |(name, groups): &&(&str, &[&str])| {
-            name.eq_ignore_ascii_case(kind.trim()) && group.is_none_or(|g| groups.contains(&g))
+        let is_wanted = |known: &&Kind| {
+            known.name.eq_ignore_ascii_case(kind.trim()) && group.is_none_or(|group| known.is_served_by(group))
         };
-        let Some(&(kind, _)) = KINDS.iter().find(is_wanted) else { return };
+        let Some(&Kind { name: kind, is_namespaced, .. }) = kinds::with_reports().find(is_wanted) else { return };
         tidy(&mut object, "");
         self.newest = self.newest.max(newest_time(&object));
         let about = ["involvedObject", "regarding"].iter().find_map(|key| object[key]["namespace"].as_str());
-        let namespace = if kind == "Node" { "" } else { about.unwrap_or("default") }.to_owned();
+        let namespace = if is_namespaced { about.unwrap_or("default") } else { "" }.to_owned();
         if object["metadata"]["name"].is_null() {
             let name = format!("{}{}", text(&object["metadata"]["generateName"]), short_hash(&[&object.to_string()]));
             fill(&mut object, "", "metadata", json!({}));
@@ -143,29 +136,13 @@ impl Objects {
         let mut decoded = Decoded::default();
         for Saved { origin, kind, object } in &self.saved {
             let object = self.completed(kind, object.clone());
-            let observation = match *kind {
-                "Pod" => slim(&object).and_then(|pod| {
-                    typed::<PodSpec>(&object["spec"]).map_err(|reason| format!("spec.{reason}"))?;
-                    Ok(Observation::Pod(Change::Applied(Arc::new(pod))))
-                }),
-                "Job" => slim(&object).map(|job| Observation::Job(Change::Applied(job))),
-                "Event" => slim(&object).map(|event| Observation::Event(Change::Applied(event))),
-                "Node" => slim(&object).map(|node| Observation::Node(Change::Applied(node))),
-                "ReplicaSet" => slim(&object).map(|set| Observation::ReplicaSet(Change::Applied(set))),
-                _ => match typed(&object) {
-                    Ok(report) => {
-                        decoded.reports.push(report);
-                        continue;
-                    }
-                    Err(reason) => Err(reason),
-                },
+            let outcome = match kinds::visit(&mut Decoder { kind, object: &object }).into_iter().flatten().next() {
+                Some(observation) => observation.map(|observation| decoded.observations.push(observation)),
+                None => typed(&object).map(|report| decoded.reports.push(report)),
             };
-            match observation {
-                Ok(observation) => decoded.observations.push(observation),
-                Err(reason) => {
-                    let object = format!("{kind} {}", text(&object["metadata"]["name"]));
-                    decoded.errors.push(Problem::Object { object, reason }.at(origin));
-                }
+            if let Err(reason) = outcome {
+                let object = format!("{kind} {}", text(&object["metadata"]["name"]));
+                decoded.errors.push(Problem::Object { object, reason }.at(origin));
             }
         }
         decoded
@@ -227,7 +204,27 @@ fn identify_instances(status: &mut Value, pod_uid: &str) {
     }
 }
 
-fn slim<T: Slim + DeserializeOwned>(object: &Value) -> Result<T, String> {
+/// Decodes an object with the model of its own kind, and gives nothing for the other kinds.
+struct Decoder<'a> {
+    kind: &'a str,
+    object: &'a Value,
+}
+
+impl Visitor for Decoder<'_> {
+    type Output = Option<Result<Observation, String>>;
+
+    fn visit<T: Model>(&mut self, kind: &'static Kind, observe: Observe<T>) -> Self::Output {
+        (kind.name == self.kind).then(|| {
+            let model = slim(self.object)?;
+            if *kind == kinds::PODS {
+                typed::<PodSpec>(&self.object["spec"]).map_err(|reason| format!("spec.{reason}"))?;
+            }
+            Ok(observe(Change::Applied(Arc::new(model))))
+        })
+    }
+}
+
+fn slim<T: Model>(object: &Value) -> Result<T, String> {
     let decoded = serde_json::to_string(object).and_then(|json| T::decode(&json));
     // Decoding again finds the field to blame.
     decoded.map_err(|error| typed::<T>(object).err().unwrap_or_else(|| error.to_string()))

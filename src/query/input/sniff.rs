@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Problem;
+use crate::model::kinds;
 
 /// How many lines that are not prompts may stand above objects, such as a title or a sentence from a ticket.
 const MAX_PREAMBLE_LINES: usize = 5;
@@ -78,9 +79,8 @@ pub fn mentions_objects(text: &str) -> bool {
 
 pub fn mentions_wanted_kind(text: &str) -> bool {
     static KIND: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r#"(?m)(?:^(?:- |  )?kind|"kind"): ?"?(?:Pod|Job|Event|Node|ReplicaSet|FailureReport|)(?:List)?(?:"|$)"#,
-        )
+        let names = kinds::with_reports().map(|kind| kind.name).collect::<Vec<_>>().join("|");
+        pattern(&format!(r#"(?m)(?:^(?:- |  )?kind|"kind"): ?"?(?:{names}|)(?:List)?(?:"|$)"#))
     });
     KIND.is_match(text) && !text.lines().any(|line| line.trim_start().starts_with("{{") || line.contains(": {{"))
 }
