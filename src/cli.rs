@@ -23,6 +23,7 @@ use crate::{
     config::{self, Config},
     operator,
     query::{self, input},
+    view,
 };
 
 const PLUGIN: &str = "kubectl-coroner";
@@ -142,6 +143,10 @@ fn run(command: Command, cluster: &connection::Flags) -> Result<ExitCode, Error>
 
 fn parser() -> clap::Command {
     Arguments::command().bin_name(program()).after_help(EXAMPLES.replace("{bin}", program()))
+}
+
+fn context(flags: &connection::Flags) -> view::Context {
+    view::Context { now: jiff::Timestamp::now(), program: program(), flags: flags.repeated() }
 }
 
 fn is_plugin() -> bool {

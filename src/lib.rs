@@ -22,5 +22,6 @@ mod operator;
 mod query;
 mod remediate;
 mod text;
+mod view;
 
 pub use cli::main;

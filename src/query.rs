@@ -5,6 +5,7 @@
 
 pub mod diagnose;
 pub mod input;
+pub mod list;
 
 /// Hears what is no part of the answer.
 pub trait Notes {

@@ -6,9 +6,11 @@
 mod plain;
 pub mod redact;
 mod shell;
+mod width;
 mod words;
 
 pub use plain::plain;
 pub use redact::cuts::{end_of_chain, shorten};
 pub use shell::shell_word;
+pub use width::{cut_end, fitting};
 pub use words::{counted, duration};

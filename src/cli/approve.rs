@@ -9,10 +9,13 @@ use super::{
     Error,
     connection::{self, Collection, Connection, Flags, valid_name},
     output,
-    screen::{self, Detail, Page, Screen},
+    screen::{self, Screen},
     target::Target,
 };
-use crate::api::{FailureReport, RemediationState, keys};
+use crate::{
+    api::{FailureReport, RemediationState, keys},
+    view::{self, Detail, Page},
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,7 +40,7 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     let (collection, namespace, deed) = match subject.kind.as_str() {
         "Node" => (Collection::NODES, None, format!("cordoning {name}")),
         "Job" => {
-            let namespace = screen::namespace(report);
+            let namespace = view::namespace(report);
             (Collection::JOBS, Some(namespace), format!("resetting {name} in {namespace}"))
         }
         _ => return Err(Error::Refused(format!("only a Node or a Job can be remediated, and this is {name}"))),
@@ -45,7 +48,7 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     let Some(uid) = &subject.uid else {
         return Err(Error::Refused(format!("the report does not say which {name} it is about: it has no UID")));
     };
-    let context = screen::Context::now(flags);
+    let context = super::context(flags);
     output::print(&(Screen::for_stdout().page(&Page::new(report, Detail::Approval, &context)) + "\n"))?;
     if !(arguments.yes || arguments.dry_run || confirmed(&deed)?) {
         return Err(Error::Refused("nothing was approved".into()));
@@ -89,7 +92,7 @@ fn pending(reports: &[FailureReport]) -> Result<(&FailureReport, &str), String> 
         (None, Some((report, plan))) => Err(format!(
             "nothing waits for approval on {}. {}. {}",
             report.spec.subject.kubectl_name(),
-            screen::remediation_state(plan),
+            view::remediation_state(plan),
             plan.message
         )),
         (None, None) => Err("nothing waits for approval: no remediation has been proposed".into()),

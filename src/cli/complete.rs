@@ -7,9 +7,9 @@ use clap::{Arg, Command, FromArgMatches, ValueHint};
 use super::{
     Error,
     connection::{Connection, Flags},
-    output, screen,
+    output,
 };
-use crate::api::Cause;
+use crate::{api::Cause, view};
 
 const OFFER_FILES: &str = ":0\n";
 const OFFER_NO_FILES: &str = ":4\n";
@@ -56,6 +56,6 @@ async fn subjects(parser: Command, words: &[String]) -> Result<Vec<String>, Erro
     let Ok(flags) = matches.and_then(|matches| Flags::from_arg_matches(&matches)) else { return Ok(Vec::new()) };
     let cluster = Connection::open(&flags).await?;
     let reports = tokio::time::timeout(PATIENCE, cluster.reports(cluster.scope.as_deref(), "", Some)).await;
-    let names: BTreeSet<_> = reports.unwrap_or(Ok(Vec::new()))?.iter().map(screen::subject).collect();
-    Ok(names.into_iter().filter(|name| screen::shell_word(name) == *name).collect())
+    let names: BTreeSet<_> = reports.unwrap_or(Ok(Vec::new()))?.iter().map(view::subject).collect();
+    Ok(names.into_iter().filter(|name| view::shell_word(name) == *name).collect())
 }

@@ -122,7 +122,7 @@ impl Flags {
         let kubeconfig = self.kubeconfig.as_ref().map(|path| path.display().to_string());
         let flags = [("kubeconfig", &kubeconfig), ("context", &self.context), ("as", &self.impersonate)];
         let given = flags.into_iter().filter_map(|(flag, value)| Some((flag, value.as_deref()?)));
-        given.map(|(flag, value)| format!(" --{flag} {}", super::screen::shell_word(value))).collect()
+        given.map(|(flag, value)| format!(" --{flag} {}", super::view::shell_word(value))).collect()
     }
 
     async fn config(&self) -> Result<kube::Config, Error> {

@@ -6,9 +6,9 @@ use kube::api::GetParams;
 use super::{
     Error,
     connection::{Collection, Connection, valid_name},
-    program, screen,
+    program,
 };
-use crate::{api::FailureReport, config::Period, model::MetaOnly};
+use crate::{api::FailureReport, config::Period, model::MetaOnly, view};
 
 /// The reports whose failure was seen within the window, of which there must be one.
 pub async fn within(
@@ -17,16 +17,15 @@ pub async fn within(
     since: Option<Period>,
 ) -> Result<Vec<FailureReport>, Error> {
     let now = Timestamp::now();
-    let Some((since, latest)) = since.zip(reports.iter().max_by_key(|report| screen::last_seen(report)).cloned())
-    else {
+    let Some((since, latest)) = since.zip(reports.iter().max_by_key(|report| view::last_seen(report)).cloned()) else {
         return Ok(reports);
     };
-    reports.retain(|report| screen::is_seen_since(report, since.before(now)));
+    reports.retain(|report| view::is_seen_since(report, since.before(now)));
     if !reports.is_empty() {
         return Ok(reports);
     }
     let newer = newer_run(cluster, &latest).await.map(|notice| notice + "\n").unwrap_or_default();
-    let (subject, age) = (screen::subject(&latest), screen::age(screen::last_seen(&latest), now));
+    let (subject, age) = (view::subject(&latest), view::age(view::last_seen(&latest), now));
     Err(Error::Refused(format!(
         "{newer}no failure of {subject} was seen in the last {since}; the latest was {age} ago."
     )))
@@ -34,7 +33,7 @@ pub async fn within(
 
 /// Says so, if the Job or Pod that the report is about has given way to another of the same name.
 pub async fn newer_run(cluster: &Connection, report: &FailureReport) -> Option<String> {
-    let (subject, namespace) = (&report.spec.subject, screen::namespace(report));
+    let (subject, namespace) = (&report.spec.subject, view::namespace(report));
     let collection = match subject.kind.as_str() {
         "Job" => Collection::JOBS,
         "Pod" => Collection::PODS,
@@ -47,7 +46,7 @@ pub async fn newer_run(cluster: &Connection, report: &FailureReport) -> Option<S
     let live: MetaOnly =
         cluster.call(&collection.action("get", Some(namespace)), cluster.client.request(request)).await.ok()?;
     (live.metadata.uid != *uid).then(|| {
-        let (name, age) = (subject.kubectl_name(), screen::age(live.metadata.creation_timestamp, Timestamp::now()));
+        let (name, age) = (subject.kubectl_name(), view::age(live.metadata.creation_timestamp, Timestamp::now()));
         format!(
             "A newer {name} was created {age} ago. This report is about an earlier run. To look at the newer one: {} diagnose -n {namespace}",
             program()

@@ -12,7 +12,7 @@ use super::{
     connection::Flags,
     explain::Format,
     output::{self, Data},
-    screen::{self, Columns, Context, Detail, Page, Screen},
+    screen::{self, Columns, Screen},
 };
 use crate::{
     api::{Cause, FailureReport},
@@ -21,6 +21,7 @@ use crate::{
         diagnose::{Findings, NODE_REPORTS, Rules},
         input::Input,
     },
+    view::{self, Context, Detail, Page, ReportRow},
 };
 
 const FOUND: u8 = 1;
@@ -79,7 +80,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<ExitCode, Error> {
     findings.errors.iter().for_each(|error| output::note(format_args!("error: {error}")));
     // A log on its own is no sign that anything failed.
     let is_failure = |report: &FailureReport| {
-        report.spec.subject.kind != screen::BARE_LOG
+        report.spec.subject.kind != view::BARE_LOG
             || report.diagnosis().is_some_and(|main| main.cause != Cause::Unknown)
     };
     Ok(match findings.errors.is_empty() {
@@ -90,19 +91,24 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<ExitCode, Error> {
 }
 
 fn for_people(findings: &Findings, is_verbose: bool, is_markdown: bool, flags: &Flags) -> String {
-    let context = Context { now: findings.at, ..Context::now(flags) };
+    let context = Context { now: findings.at, ..super::context(flags) };
     let detail = if is_verbose || is_markdown { Detail::Unstored } else { Detail::Brief };
     let pages = findings.reports.iter().map(|report| Page::new(report, detail, &context));
     if is_markdown {
-        return pages.map(|page| screen::markdown(&page)).collect::<Vec<_>>().join("\n");
+        return pages.map(|page| view::markdown(&page)).collect::<Vec<_>>().join("\n");
     }
     let (screen, is_alone) = (Screen::for_stdout(), findings.reports.len() == 1);
     let mut parts: Vec<_> =
         pages.map(|page| if is_alone { screen.page_in_view(&page) } else { screen.page(&page) }).collect();
     // The overview comes last, where the eye is when the output stops.
     if let [first, _, ..] = findings.reports.as_slice() {
-        let namespace = findings.reports.iter().any(|report| screen::namespace(report) != screen::namespace(first));
-        parts.push(screen.list(&findings.reports, Columns { namespace, wide: false, header: true }, findings.at));
+        let namespace = findings.reports.iter().any(|report| view::namespace(report) != view::namespace(first));
+        parts.push(
+            screen.list(
+                &ReportRow::all(&findings.reports, findings.at),
+                Columns { namespace, wide: false, header: true },
+            ),
+        );
     }
     parts.join(&screen.divider())
 }

@@ -5,10 +5,13 @@ use super::{
     connection::{Connection, Flags},
     current,
     output::{self, Data},
-    screen::{self, Detail, Page, Screen},
+    screen::Screen,
     target::{self, Target},
 };
-use crate::config::Period;
+use crate::{
+    config::Period,
+    view::{self, Detail, Page},
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,7 +38,7 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     let target = Target::new(&arguments.target);
     let reports = current::within(&cluster, target.find(&cluster, flags, true).await?, arguments.since).await?;
     let Some((report, others)) = reports.split_first() else { return Ok(()) };
-    let context = screen::Context::now(flags);
+    let context = super::context(flags);
     let notice = current::newer_run(&cluster, report).await;
     if let (Some(notice), Some(Format::Json | Format::Yaml)) = (&notice, arguments.output) {
         output::note(notice);
@@ -43,7 +46,7 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     let page = || Page::new(report, Detail::Stored { others }, &context).with_notice(notice.clone());
     let text = match arguments.output {
         None => Screen::for_stdout().page_in_view(&page()),
-        Some(Format::Markdown) => screen::markdown(&page()),
+        Some(Format::Markdown) => view::markdown(&page()),
         Some(Format::Json) => Data::Json.object(report)?,
         Some(Format::Yaml) => Data::Yaml.object(report)?,
     };

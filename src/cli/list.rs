@@ -17,9 +17,10 @@ use super::{
     screen::{self, Columns, Screen},
 };
 use crate::{
-    api::{Cause, FailureReport, Phase},
+    api::{Cause, FailureReport},
     config::Period,
-    engine::report::totals::{Total, totals},
+    query::list::Filter,
+    view::{self, ReportRow},
 };
 
 const RECONNECT_AFTER: Duration = Duration::from_secs(2);
@@ -64,32 +65,14 @@ enum Format {
 }
 
 impl Arguments {
-    fn admits(&self, report: &FailureReport, now: Timestamp) -> bool {
-        let status = report.status.as_ref();
-        let findings = || status.into_iter().flat_map(|status| status.diagnosis.iter().chain(&status.findings));
-        let has_cause = |cause: &String| findings().any(|finding| finding.cause.as_str().eq_ignore_ascii_case(cause));
-        let start = self.since.map(|since| since.before(now));
-        let had_cause = |cause: &String| {
-            let mut within = report.spec.earlier_episodes.iter().filter(|past| Some(past.last_seen) >= start);
-            self.summary && within.any(|past| past.cause.as_str().eq_ignore_ascii_case(cause))
-        };
-        (self.cause.is_empty() || self.cause.iter().any(has_cause) || self.cause.iter().any(had_cause))
-            && self.node.as_ref().is_none_or(|node| screen::nodes(report).any(|own| own == node))
-            && start.is_none_or(|start| screen::is_seen_since(report, start))
-            && !(self.active && status.and_then(|status| status.phase) == Some(Phase::Resolved))
-    }
-
-    /// The filters apply to earlier episodes too.
-    fn totals<'a>(&self, reports: &'a [FailureReport], now: Timestamp) -> Vec<Total<'a>> {
-        let is_wanted =
-            |cause: &str| self.cause.is_empty() || self.cause.iter().any(|it| it.eq_ignore_ascii_case(cause));
-        let mut totals = totals(reports, self.since.map(|since| since.before(now)));
-        totals.retain(|total| {
-            let mut others = total.latest.status.iter().flat_map(|status| &status.findings).filter(|_| !total.is_past);
-            (is_wanted(total.cause) || others.any(|other| is_wanted(other.cause.as_str())))
-                && !(total.is_past && self.active)
-        });
-        totals
+    fn filter(&self) -> Filter<'_> {
+        Filter {
+            causes: &self.cause,
+            node: self.node.as_deref(),
+            since: self.since,
+            only_active: self.active,
+            with_earlier_episodes: self.summary,
+        }
     }
 
     fn is_filtered(&self) -> bool {
@@ -109,7 +92,7 @@ impl Arguments {
         if self.data().is_none() {
             report.spec.occurrences.iter_mut().for_each(|occurrence| occurrence.log = None);
         }
-        self.admits(&report, now).then_some(report)
+        self.filter().admits(&report, now).then_some(report)
     }
 
     fn columns(&self, cluster: &Connection) -> Columns {
@@ -130,7 +113,7 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     let (scope, now) = (cluster.scope.as_deref(), Timestamp::now());
     let labels = arguments.selector.as_deref().unwrap_or_default();
     let mut reports = cluster.reports(scope, labels, |report| arguments.keep(report, now)).await?;
-    reports.sort_by_key(|report| Reverse(screen::last_seen(report)));
+    reports.sort_by_key(|report| Reverse(view::last_seen(report)));
     if arguments.watch {
         return watch(arguments, &cluster, reports).await;
     }
@@ -142,8 +125,10 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
             return Ok(());
         }
         None if arguments.output == Some(Format::Name) => reports.iter().map(name).collect(),
-        None if arguments.summary => screen.summary(&arguments.totals(&reports, now), arguments.columns(&cluster), now),
-        None => screen.list(&reports, arguments.columns(&cluster), now),
+        None if arguments.summary => {
+            screen.summary(&arguments.filter().summary(&reports, now), arguments.columns(&cluster))
+        }
+        None => screen.list(&ReportRow::all(&reports, now), arguments.columns(&cluster)),
     };
     Ok(output::print(&text)?)
 }
@@ -151,7 +136,7 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
 fn nothing(arguments: &Arguments, scope: Option<&str>) -> String {
     let what = if arguments.is_filtered() { "No failures match" } else { "No failures are recorded" };
     let mut text =
-        format!("{what} {}.{}", screen::place(scope), if scope.is_some() { " -A looks in all of them." } else { "" });
+        format!("{what} {}.{}", view::place(scope), if scope.is_some() { " -A looks in all of them." } else { "" });
     for cause in &arguments.cause {
         let names = || Cause::BUILT_IN.iter().map(Cause::as_str);
         if !names().any(|known| known.eq_ignore_ascii_case(cause)) {
@@ -171,7 +156,7 @@ fn nothing(arguments: &Arguments, scope: Option<&str>) -> String {
 async fn watch(arguments: &Arguments, cluster: &Connection, reports: Vec<FailureReport>) -> Result<(), Error> {
     let screen = Screen::for_stdout();
     let columns = arguments.columns(cluster);
-    let table = screen.list_layout(&reports, columns, Timestamp::now());
+    let table = screen.list_layout(&ReportRow::all(&reports, Timestamp::now()), columns);
     if arguments.output.is_none_or(|format| format == Format::Wide) && columns.header {
         output::print(&table.header())?;
     }
@@ -187,13 +172,13 @@ async fn watch(arguments: &Arguments, cluster: &Connection, reports: Vec<Failure
         let Some(report) = arguments.keep(report, now).filter(|report| report.diagnosis().is_some()) else {
             return Ok(());
         };
-        let gist = (report.spec.count, screen::cause(&report).to_owned(), screen::state(&report).to_owned());
+        let gist = (report.spec.count, view::cause(&report).to_owned(), view::state(&report).to_owned());
         if printed.insert(key, gist.clone()) != Some(gist) {
             output::print(&match arguments.data() {
                 Some(Data::Yaml) => format!("---\n{}", Data::Yaml.object(&report)?),
                 Some(data) => data.object(&report)?,
                 None if arguments.output == Some(Format::Name) => name(&report),
-                None => table.row(&screen::list_row(&report, columns, now)),
+                None => table.row(&screen::list_row(&ReportRow::new(&report, now), columns)),
             })?;
         }
         Ok(())
@@ -263,24 +248,6 @@ async fn watch(arguments: &Arguments, cluster: &Connection, reports: Vec<Failure
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cli::screen::tests::incident;
-
-    #[test]
-    fn filters_go_by_any_finding_any_node_and_the_last_sighting() {
-        let report = incident("hook-and-small-cluster");
-        let later = report.spec.last_seen.unwrap() + jiff::SignedDuration::from_mins(10);
-        let admits = |arguments: Arguments| arguments.admits(&report, later);
-        for (cause, expected) in
-            [("insufficientresources", true), ("PostStartHookFailed", true), ("OutOfMemory", false)]
-        {
-            assert_eq!(admits(Arguments { cause: vec![cause.into()], ..Arguments::default() }), expected, "{cause}");
-        }
-        let node = screen::nodes(&report).next().unwrap().to_owned();
-        assert!(admits(Arguments { node: Some(node), ..Arguments::default() }));
-        assert!(!admits(Arguments { node: Some("elsewhere".into()), ..Arguments::default() }));
-        assert!(admits(Arguments { since: Some(Period::minutes(15)), ..Arguments::default() }));
-        assert!(!admits(Arguments { since: Some(Period::minutes(5)), ..Arguments::default() }));
-    }
 
     #[test]
     fn a_cause_that_does_not_exist_is_pointed_out() {

@@ -7,7 +7,7 @@ use super::{
     connection::{Connection, Flags},
     current,
     output::{self, Progress},
-    screen::{self, Screen},
+    screen::Screen,
     target::{self, Target},
 };
 use crate::{
@@ -15,6 +15,7 @@ use crate::{
     archive,
     config::{Config, Period},
     text::plain,
+    view::{self, AttemptRow},
 };
 
 #[derive(Default, clap::Args)]
@@ -59,16 +60,16 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     let target = Target::new(&arguments.target);
     let reports = current::within(&cluster, target.find(&cluster, flags, true).await?, arguments.since).await?;
     // A workload has a report for each container, and some of them are about Pods that never ran.
-    let has_attempts = |report: &&FailureReport| screen::attempts(report).any(|attempt| arguments.allows(attempt.1));
+    let has_attempts = |report: &&FailureReport| view::attempts(report).any(|attempt| arguments.allows(attempt.1));
     let Some(report) = reports.iter().find(has_attempts).or(reports.first()) else { return Ok(()) };
     if let Some(notice) = current::newer_run(&cluster, report).await {
         output::note(notice);
     }
     if arguments.list && has_attempts(&report) {
-        return Ok(output::print(&Screen::for_stdout().attempts(report, jiff::Timestamp::now()))?);
+        return Ok(output::print(&Screen::for_stdout().attempts(&AttemptRow::all(report, jiff::Timestamp::now())))?);
     }
     let (number, occurrence, log) = arguments.choose(report, &target.name).map_err(Error::Refused)?;
-    let (kept, origin) = (screen::attempts(report).count(), screen::instance(occurrence));
+    let (kept, origin) = (view::attempts(report).count(), view::instance(occurrence));
     if kept > 1 || report.spec.episode_count() > 1 {
         let more = if kept > 1 { " --list shows the others." } else { "" };
         output::note(format_args!("Kept attempt {number} of {kept}: {origin}.{more}"));
@@ -90,29 +91,29 @@ impl Arguments {
         self.container.as_ref().is_none_or(|wanted| container == Some(wanted)) && self.since.is_none_or(is_recent)
     }
 
-    fn choose<'a>(&self, report: &'a FailureReport, name: &str) -> Result<screen::Attempt<'a>, String> {
+    fn choose<'a>(&self, report: &'a FailureReport, name: &str) -> Result<view::Attempt<'a>, String> {
         let subject = report.spec.subject.kubectl_name();
-        let mut attempts: Vec<_> = screen::attempts(report).collect();
+        let mut attempts: Vec<_> = view::attempts(report).collect();
         let kept = attempts.len();
         if kept == 0 {
             let why = if report.spec.node.is_some() { "it is about a node" } else { "no container ran" };
             return Err(format!("the report on {subject} holds no log: {why}. `explain` shows what it does hold."));
         }
         attempts.retain(|(number, occurrence, _)| self.allows(occurrence) && self.attempt.is_none_or(|n| n == *number));
-        let is_of_pod = |attempt: &screen::Attempt| attempt.1.pod.as_ref().is_some_and(|pod| pod.name == name);
+        let is_of_pod = |attempt: &view::Attempt| attempt.1.pod.as_ref().is_some_and(|pod| pod.name == name);
         if self.attempt.is_none() && attempts.iter().any(is_of_pod) {
             attempts.retain(is_of_pod);
         } else if self.attempt.is_none() && report.spec.ledger.entries.iter().any(|entry| entry.pod == name) {
             output::note(format_args!("The log of {name} was not kept. This is from another Pod of {subject}."));
         }
-        let has_log = |(_, _, log): &screen::Attempt| !log.text.is_empty() || (self.full && log.archive.is_some());
+        let has_log = |(_, _, log): &view::Attempt| !log.text.is_empty() || (self.full && log.archive.is_some());
         if attempts.iter().any(has_log) {
             attempts.retain(has_log);
         }
         attempts.into_iter().nth_back(usize::from(self.previous)).ok_or_else(|| {
             format!(
                 "the report on {subject} keeps {}, and none is that one. --list shows them.",
-                screen::counted(kept, "attempt")
+                view::counted(kept, "attempt")
             )
         })
     }
@@ -120,7 +121,7 @@ impl Arguments {
 
 fn kept_text(log: &Log, origin: &str) -> Result<String, Error> {
     let archived = if log.archive.is_some() { " --full reads it from the archive." } else { "" };
-    match screen::why_missing(log) {
+    match view::why_missing(log) {
         Some(why) if log.text.is_empty() => {
             return Err(Error::Refused(format!("there is no log of {origin}: {why}.{archived}")));
         }
@@ -156,7 +157,7 @@ async fn whole(arguments: &Arguments, log: &Log) -> Result<String, Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{api::MissingLog, cli::screen::tests::incident};
+    use crate::{api::MissingLog, view::tests::incident};
 
     #[test]
     fn the_latest_attempt_with_a_log_is_the_default() {

@@ -1,26 +1,19 @@
-//! What people read. A report can be edited by hand, so every piece of it is made plain on its way to a screen.
+//! Paints, wraps and fits a view's pages and rows for a terminal.
 
-mod details;
 mod lists;
-mod markdown;
-mod page;
-mod proof;
 mod table;
 #[cfg(test)]
-pub mod tests;
-mod timeline;
-mod words;
+mod tests;
 
 use std::io::{self, IsTerminal};
 
 pub use lists::{Columns, list_row};
-pub use markdown::markdown;
-use page::{Block, Line};
-pub use page::{Context, Detail, Page};
 use textwrap::{Options, WordSplitter, core::display_width};
-pub use words::*;
 
-use crate::text::plain;
+use crate::{
+    text::cut_end,
+    view::{Block, Inline, Line, Page, Verbatim},
+};
 
 /// Prose is hard to read in longer lines.
 const WIDEST_PROSE: usize = 110;
@@ -44,14 +37,9 @@ pub struct Screen {
     has_colour: bool,
 }
 
-/// The text as one plain line.
-fn inline(text: &str) -> String {
-    plain(text).trim().replace(['\n', '\t'], " ")
-}
-
 /// The text as one plain line, with its line end.
 pub fn line(text: &str) -> String {
-    inline(text) + "\n"
+    format!("{}\n", Inline::new(text))
 }
 
 impl Screen {
@@ -109,24 +97,24 @@ impl Screen {
     }
 
     fn headline(self, page: &Page) -> String {
-        let cause = self.paint(if page.is_over { Style::Good } else { Style::Bad }, &inline(&page.cause));
-        let subject = self.paint(Style::Strong, &inline(&page.subject));
+        let cause = self.paint(if page.is_over { Style::Good } else { Style::Bad }, &page.cause);
+        let subject = self.paint(Style::Strong, &page.subject);
         let fits = self.width.is_none_or(|width| display_width(&cause) + display_width(&subject) + 2 <= width);
         let mut text = String::new();
         if !page.notice.is_empty() {
-            text += &(self.wrap("", "", Style::Proof, &inline(&page.notice)) + "\n");
+            text += &(self.wrap("", "", Style::Proof, &page.notice) + "\n");
         }
         text += &format!("{cause}{}{subject}\n", if fits { "  " } else { "\n" });
         if !page.summary.is_empty() {
-            text += &self.wrap("", "", Style::Plain, &inline(&page.summary));
+            text += &self.wrap("", "", Style::Plain, &page.summary);
         }
         text
     }
 
     pub fn page(self, page: &Page) -> String {
-        let mut text = self.headline(page) + &self.wrap("", "", Style::Faint, &inline(&page.standing));
+        let mut text = self.headline(page) + &self.wrap("", "", Style::Faint, &page.status_line);
         for section in &page.sections {
-            text += &format!("\n{}\n", self.paint(Style::Strong, &inline(&section.title)));
+            text += &format!("\n{}\n", self.paint(Style::Strong, &section.title));
             let is_step = |block: &Block| matches!(block, Block::Step { .. });
             let runs = section.blocks.chunk_by(|one, next| is_step(one) == is_step(next));
             text += &runs
@@ -139,15 +127,14 @@ impl Screen {
 
     fn block(self, block: &Block) -> String {
         match block {
-            Block::Text(text) => self.wrap("  ", "  ", Style::Plain, &inline(text)),
+            Block::Text(text) => self.wrap("  ", "  ", Style::Plain, text),
             Block::Command(command) => self.command("    ", command),
             Block::Step { number, text, command } => {
                 let indent = " ".repeat(number.to_string().len() + 4);
-                self.wrap(&format!("  {number}. "), &indent, Style::Plain, &inline(text))
-                    + &self.command(&indent, command)
+                self.wrap(&format!("  {number}. "), &indent, Style::Plain, text) + &self.command(&indent, command)
             }
             Block::Quote { origin, lines } => {
-                let heading = self.wrap("  ", "  ", Style::Faint, &inline(origin));
+                let heading = self.wrap("  ", "  ", Style::Faint, origin);
                 heading + &lines.iter().map(|line| self.quoted(line)).collect::<String>()
             }
             Block::Leads(leads) => {
@@ -156,10 +143,10 @@ impl Screen {
                 leads.iter().map(|(text, command)| self.command(&label(text), command)).collect()
             }
             Block::Rows(rows) => {
-                let widest = rows.iter().map(|(label, _)| display_width(&inline(label))).max().unwrap_or_default();
-                let row = |(label, value): &(String, String)| {
-                    let label = format!("  {}  ", self.paint(Style::Faint, &format!("{:widest$}", inline(label))));
-                    self.wrap(&label, &" ".repeat(widest + 4), Style::Plain, &inline(value))
+                let widest = rows.iter().map(|(label, _)| display_width(label)).max().unwrap_or_default();
+                let row = |(label, value): &(Inline, Inline)| {
+                    let label = format!("  {}  ", self.paint(Style::Faint, &format!("{label:widest$}")));
+                    self.wrap(&label, &" ".repeat(widest + 4), Style::Plain, value)
                 };
                 rows.iter().map(row).collect()
             }
@@ -167,22 +154,22 @@ impl Screen {
     }
 
     /// Neither wrapped nor indented after its first line, so that it can be copied.
-    fn command(self, indent: &str, command: &str) -> String {
+    fn command(self, indent: &str, command: &Verbatim) -> String {
         if command.is_empty() {
             String::new()
         } else {
-            format!("{indent}{}\n", self.paint(Style::Command, plain(command).trim()))
+            format!("{indent}{}\n", self.paint(Style::Command, command.trim()))
         }
     }
 
     /// Proof is shown whole, and the lines around it are cut to fit.
     fn quoted(self, line: &Line) -> String {
-        let text = plain(&line.text).replace(['\t', '\n'], "  ");
+        let text = line.text.replace(['\t', '\n'], "  ");
         let margin = self.paint(Style::Faint, "  │ ");
         if line.is_proof {
             return self.wrap(&self.paint(Style::Proof, "  > "), "    ", Style::Proof, text.trim_end());
         }
         let room = self.width.map_or(usize::MAX, |width| width - 4);
-        format!("{margin}{}", table::cut_end(&text, room)).trim_end().to_owned() + "\n"
+        format!("{margin}{}", cut_end(&text, room)).trim_end().to_owned() + "\n"
     }
 }

@@ -8,9 +8,11 @@ use super::{
     Error,
     connection::{self, Connection, Flags},
     output, program,
-    screen::{self, shell_word},
 };
-use crate::api::{Class, FailureReport, Phase, keys, naming::label_value};
+use crate::{
+    api::{Class, FailureReport, Phase, keys, naming::label_value},
+    view::{self, shell_word},
+};
 
 /// kubectl's short names. Any other kind is matched as it is written, or in the plural.
 pub const SHORT_NAMES: [(&str, &str); 10] = [
@@ -126,8 +128,8 @@ impl Target {
             if let (Some(first), false) = (found.first(), may_stray && flags.namespace.is_none()) {
                 return Err(Error::Refused(format!(
                     "there is no report on {self} {}, but there is one in namespace {1}. Add: -n {1}",
-                    screen::place(scope),
-                    screen::namespace(first)
+                    view::place(scope),
+                    view::namespace(first)
                 )));
             }
         }
@@ -136,7 +138,7 @@ impl Target {
         found.sort_by_key(|report| Reverse(urgency(report)));
         found.dedup_by(|next, kept| next.metadata.uid == kept.metadata.uid && next.metadata.name == kept.metadata.name);
         let Some(first) = found.first() else { return Err(self.not_found(scope, flags)) };
-        let mut namespaces: Vec<_> = found.iter().map(screen::namespace).collect();
+        let mut namespaces: Vec<_> = found.iter().map(view::namespace).collect();
         namespaces.sort_unstable();
         namespaces.dedup();
         if namespaces.len() > 1 && self.name != "*" && !(self.is_node() && flags.namespace.is_some()) {
@@ -153,8 +155,8 @@ impl Target {
             Some(Fit::Affected) => output::note(format_args!("{self} is listed in the report on {subject}.")),
             _ => {}
         }
-        if self.is_node() && found.iter().any(|report| Some(screen::namespace(report)) == flags.namespace.as_deref()) {
-            found.retain(|report| Some(screen::namespace(report)) == flags.namespace.as_deref());
+        if self.is_node() && found.iter().any(|report| Some(view::namespace(report)) == flags.namespace.as_deref()) {
+            found.retain(|report| Some(view::namespace(report)) == flags.namespace.as_deref());
         }
         Ok(found)
     }
@@ -190,7 +192,7 @@ impl Target {
     fn not_found(&self, scope: Option<&str>, flags: &Flags) -> Error {
         let scope = scope.filter(|_| !self.is_node());
         let what = if self.name == "*" { "are no reports".into() } else { format!("is no report on {self}") };
-        let place = screen::place(scope);
+        let place = view::place(scope);
         let options = scope.map_or(" -A".into(), |name| format!(" -n {}", shell_word(name))) + &flags.repeated();
         Error::Refused(format!(
             "there {what} {place}.\n  What has been reported:  {0} list{options}\n  What is failing now:     {0} diagnose{options}",
@@ -223,13 +225,13 @@ fn is_named_after(pod: &str, kind: &str, controller: &str) -> bool {
 /// What is still wrong with a workload comes first; of runs, the latest does.
 fn urgency(report: &FailureReport) -> (bool, Option<jiff::Timestamp>) {
     let is_active = report.status.as_ref().and_then(|status| status.phase) != Some(Phase::Resolved);
-    (is_active && report.spec.class != Some(Class::Run), screen::last_seen(report))
+    (is_active && report.spec.class != Some(Class::Run), view::last_seen(report))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cli::screen::tests::incident;
+    use crate::view::tests::incident;
 
     fn fit(words: &str, report: &str) -> Option<Fit> {
         let words: Vec<_> = words.split_whitespace().map(str::to_owned).collect();

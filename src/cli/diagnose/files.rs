@@ -10,9 +10,10 @@ use crate::{
         Cause, Class, FailureReport, FailureReportSpec, Log, LogSource, MissingLog, Occurrence, Secrets, Subject,
         naming::report_name,
     },
-    cli::{Error, output, screen},
+    cli::{Error, output},
     engine::{evidence::tail, one_shot::sort_most_pressing_first, report::status::conclude},
     query::input::{Input, SavedLog},
+    view,
 };
 
 pub(super) fn examine(
@@ -47,7 +48,7 @@ pub(super) fn examine(
         let id = |report: &FailureReport| (report.metadata.namespace.clone(), report.metadata.name.clone());
         let shown: HashSet<_> = reports.iter().filter(|report| is_active(report)).map(id).collect();
         blocked.retain(|report| report.spec.node.is_none() && is_blocked(report) && !shown.contains(&id(report)));
-        if blocked.iter().any(|report| namespace.is_none_or(|wanted| wanted == screen::namespace(report))) {
+        if blocked.iter().any(|report| namespace.is_none_or(|wanted| wanted == view::namespace(report))) {
             output::note(
                 "The files do not show how long this has lasted, so it is taken to persist. --at sets the time.",
             );
@@ -58,7 +59,7 @@ pub(super) fn examine(
     }
     reports.extend(decoded.reports.into_iter().map(|report| diagnose_again(rules, report)));
     sort_most_pressing_first(&mut reports);
-    let is_in_scope = |report: &FailureReport| namespace.is_none_or(|wanted| wanted == screen::namespace(report));
+    let is_in_scope = |report: &FailureReport| namespace.is_none_or(|wanted| wanted == view::namespace(report));
     reports.retain(|report| report.spec.node.is_some() || is_in_scope(report));
     for log in left_over.iter().filter(|log| log.is_named || !objects.has_workloads()) {
         let report = of_bare_log(rules, log, time)?;
@@ -71,7 +72,7 @@ pub(super) fn examine(
             "warning: the files hold no Pod or Job. Save them too: kubectl get pods,jobs,events,nodes -o yaml",
         );
     }
-    let [pods, jobs, nodes] = ["Pod", "Job", "Node"].map(|kind| screen::counted(objects.count(kind), kind));
+    let [pods, jobs, nodes] = ["Pod", "Job", "Node"].map(|kind| view::counted(objects.count(kind), kind));
     let when = if time == Timestamp::default() { String::new() } else { format!(", as of {time:.0}") };
     let looked_at = format!("in {pods}, {jobs} and {nodes}{when}");
     Ok(Findings { reports, at: time, looked_at, errors: decoded.errors })
@@ -116,14 +117,14 @@ fn of_bare_log(rules: &Rules, saved: &SavedLog, at: Timestamp) -> Result<Failure
     let occurrence =
         Occurrence { id: "log".into(), at, log: Some(read_log(rules, saved, None)?), ..Occurrence::default() };
     let spec = FailureReportSpec {
-        subject: Subject { kind: screen::BARE_LOG.into(), name: saved.origin.clone(), ..Subject::default() },
+        subject: Subject { kind: view::BARE_LOG.into(), name: saved.origin.clone(), ..Subject::default() },
         class: Some(Class::Exit),
         count: 1,
         occurrences: vec![occurrence],
         ..FailureReportSpec::default()
     };
     let mut report = FailureReport { spec, ..FailureReport::default() };
-    report.metadata.name = Some(report_name(screen::BARE_LOG, &saved.stem, &saved.origin));
+    report.metadata.name = Some(report_name(view::BARE_LOG, &saved.stem, &saved.origin));
     conclude(&mut report, &rules.catalogue);
     Ok(report)
 }

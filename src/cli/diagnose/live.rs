@@ -17,11 +17,11 @@ use crate::{
         Error,
         connection::{self, Collection, Connection, Flags, selecting},
         output::{self, Progress},
-        screen,
     },
     logs::Logs,
     metrics::Registry,
     model::{Change, ContainerInstance, Event, Job, MetaOnly, Node, Observation, Pod, Slim},
+    view,
 };
 
 const LOGS_AT_ONCE: usize = 8;
@@ -55,7 +55,7 @@ pub(super) async fn examine(rules: &Rules, arguments: &Arguments, flags: &Flags)
     }
 
     let at = arguments.at.unwrap_or_else(Timestamp::now);
-    let (pod_count, job_count) = (screen::counted(pods.len(), "Pod"), screen::counted(jobs.len(), "Job"));
+    let (pod_count, job_count) = (view::counted(pods.len(), "Pod"), view::counted(jobs.len(), "Job"));
     let mut survey = rules.survey(is_whole, at);
     (sets.into_iter().map(|set| Observation::ReplicaSet(Change::Applied(set))))
         .chain(nodes.into_iter().map(|node| Observation::Node(Change::Applied(node))))
@@ -76,7 +76,7 @@ pub(super) async fn examine(rules: &Rules, arguments: &Arguments, flags: &Flags)
         };
         reports.retain(bears_on_scope);
     }
-    let looked_at = format!("among {pod_count} and {job_count} {}", screen::place(scope));
+    let looked_at = format!("among {pod_count} and {job_count} {}", view::place(scope));
     Ok(Findings { reports, at, looked_at, errors: Vec::new() })
 }
 

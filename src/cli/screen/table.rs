@@ -2,8 +2,12 @@
 
 use textwrap::core::display_width;
 
-use super::{Screen, Style, inline};
-use crate::cli::target::SHORT_NAMES;
+use super::{Screen, Style};
+use crate::{
+    cli::target::SHORT_NAMES,
+    text::{cut_end, fitting},
+    view::Inline,
+};
 
 const GAP: usize = 2;
 /// With less room than this beside the columns, a row's remark goes on a line of its own.
@@ -20,11 +24,11 @@ pub struct Column {
 }
 
 pub struct Row {
-    pub(super) cells: Vec<(Style, String)>,
+    pub(super) cells: Vec<(Style, Inline)>,
     /// A sentence after the cells.
-    pub(super) remark: String,
+    pub(super) remark: Inline,
     /// What the foldable cells say, in words, to go before the remark when there is no room for them.
-    pub(super) folded: String,
+    pub(super) folded: Inline,
 }
 
 pub struct Table {
@@ -37,8 +41,7 @@ pub struct Table {
 impl Table {
     pub(super) fn new(screen: Screen, columns: Vec<Column>, remark_title: &'static str, rows: &[Row]) -> Self {
         let measure = |(position, column): (usize, Column)| {
-            let cells =
-                rows.iter().filter_map(|row| row.cells.get(position)).map(|(_, text)| display_width(&inline(text)));
+            let cells = rows.iter().filter_map(|row| row.cells.get(position)).map(|(_, text)| display_width(text));
             let width = cells.chain([column.title.len(), column.at_least]).max().unwrap_or_default();
             (column, width.min(300))
         };
@@ -75,46 +78,31 @@ impl Table {
     }
 
     pub fn row(&self, row: &Row) -> String {
-        let cell = |((style, text), (column, width)): (&(Style, String), &(Column, usize))| {
+        let cell = |((style, text), (column, width)): (&(Style, Inline), &(Column, usize))| {
             let may_cut = self.screen.width.is_some() && column.narrowest.is_some();
-            let text = if may_cut { shorten(&inline(text), *width) } else { inline(text) };
+            let text = if may_cut { shorten(text, *width) } else { text.to_string() };
             self.screen.paint(*style, &text) + &" ".repeat(width.saturating_sub(display_width(&text)) + GAP)
         };
         let cells: String = row.cells.iter().zip(&self.columns).map(cell).collect();
-        let remark = inline(&[if self.is_folded { &row.folded } else { "" }, &row.remark].concat());
+        let remark = format!("{} {}", if self.is_folded { &*row.folded } else { "" }, row.remark);
+        let remark = remark.trim();
         match self.room() {
             _ if remark.is_empty() => format!("{}\n", cells.trim_end()),
-            Some(room) => format!("{cells}{}\n", cut_end(&remark, room)),
+            Some(room) => format!("{cells}{}\n", cut_end(remark, room)),
             None => {
                 let indent = " ".repeat(self.columns.first().map_or(0, |(_, width)| width + GAP).min(8));
                 // Two lines, less what wrapping at words wastes.
                 let room = self.screen.width.unwrap_or_default().saturating_sub(indent.len());
-                let remark = self.screen.wrap(&indent, &indent, Style::Faint, &cut_end(&remark, room * 7 / 4));
+                let remark = self.screen.wrap(&indent, &indent, Style::Faint, &cut_end(remark, room * 7 / 4));
                 format!("{}\n{remark}", cells.trim_end())
             }
         }
     }
 
     pub(super) fn all(&self, rows: &[Row], with_header: bool) -> String {
-        with_header.then(|| self.header()).into_iter().chain(rows.iter().map(|row| self.row(row))).collect()
+        let header = if with_header { self.header() } else { String::new() };
+        header + &rows.iter().map(|row| self.row(row)).collect::<String>()
     }
-}
-
-/// As many of the characters as fit in the width.
-fn fitting(characters: impl Iterator<Item = char>, width: usize) -> Vec<char> {
-    let mut used = 0;
-    let fits = |character: &char| {
-        used += display_width(character.encode_utf8(&mut [0; 4]));
-        used <= width
-    };
-    characters.take_while(fits).collect()
-}
-
-pub(super) fn cut_end(text: &str, width: usize) -> String {
-    if display_width(text) <= width {
-        return text.to_owned();
-    }
-    fitting(text.chars(), width.saturating_sub(1)).into_iter().collect::<String>().trim_end().to_owned() + "…"
 }
 
 /// Uses kubectl's short name for a kind, and then cuts the middle, since generated names differ at the end.

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{page::Block, proof, table::cut_end, words};
-use crate::api::{AffectedPod, ContainerFacts, ContainerRole, FailureReport, NodeFacts};
+use super::{page::Block, proof, words};
+use crate::{
+    api::{AffectedPod, ContainerFacts, ContainerRole, FailureReport, NodeFacts},
+    text::cut_end,
+};
 
 const MAX_AFFECTED: usize = 8;
 const LONGEST_COMMAND: usize = 190;
@@ -11,7 +14,11 @@ const LONGEST_COMMAND: usize = 190;
 pub fn blocks(report: &FailureReport, is_stored: bool) -> Vec<Block> {
     let spec = &report.spec;
     let mut rows = Vec::new();
-    let mut add = |label: &str, value: String| rows.extend((!value.is_empty()).then(|| (label.to_owned(), value)));
+    let mut add = |label: &str, value: String| {
+        if !value.is_empty() {
+            rows.push((label.to_owned(), value));
+        }
+    };
     if let Some(owner) = spec.owner.as_ref().filter(|owner| !matches!(owner.kind.as_str(), "NamePrefix" | "Labels")) {
         add("Owner", format!("{}/{}", owner.kind.to_lowercase(), owner.name));
     }
@@ -43,7 +50,7 @@ pub fn blocks(report: &FailureReport, is_stored: bool) -> Vec<Block> {
         add("Ready", incident.ready.clone() + &reason);
     }
     add("Report", report.metadata.name.clone().filter(|_| is_stored).unwrap_or_default());
-    vec![Block::Rows(rows)]
+    vec![Block::rows(rows)]
 }
 
 fn name(container: &ContainerFacts) -> String {
@@ -89,5 +96,5 @@ pub fn affected(report: &FailureReport) -> Vec<Block> {
     if more > 0 && !rows.is_empty() {
         rows.push((String::new(), format!("and {more} more")));
     }
-    vec![Block::Rows(rows)]
+    vec![Block::rows(rows)]
 }

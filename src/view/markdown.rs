@@ -1,17 +1,16 @@
 //! A page for a ticket. Nothing from a report can end its block, or become a link, an image, a tag or a mention.
 
 use super::{
-    inline,
     page::{Block, Page},
+    plain::Inline,
 };
-use crate::text::plain;
 
 pub fn markdown(page: &Page) -> String {
     let mut parts = vec![
         prose(&page.notice),
         format!("## {}: {}", prose(&page.cause), prose(&page.subject)),
         prose(&page.summary),
-        prose(&page.standing),
+        prose(&page.status_line),
     ];
     for section in &page.sections {
         parts.push(format!("### {}", prose(&section.title)));
@@ -35,12 +34,11 @@ fn block(block: &Block) -> String {
             format!("{number}. {}\n\n{indent}{command}", prose(text))
         }
         Block::Quote { origin, lines } => {
-            let marked =
-                lines.iter().map(|line| format!("{} {}", if line.is_proof { '>' } else { ' ' }, plain(&line.text)));
+            let marked = lines.iter().map(|line| format!("{} {}", if line.is_proof { '>' } else { ' ' }, line.text));
             format!("{}:\n\n{}", prose(origin), fenced("text", &marked.collect::<Vec<_>>().join("\n")))
         }
         Block::Rows(rows) => {
-            let row = |(label, value): &(String, String)| match prose(label) {
+            let row = |(label, value): &(Inline, Inline)| match prose(label) {
                 label if label.is_empty() => format!("- {}", prose(value)),
                 label => format!("- **{label}** {}", prose(value)),
             };
@@ -55,16 +53,14 @@ fn ticks(text: &str, at_least: usize) -> String {
 }
 
 fn fenced(language: &str, text: &str) -> String {
-    let text = plain(text);
-    let fence = ticks(&text, 3);
+    let fence = ticks(text, 3);
     format!("{fence}{language}\n{}\n{fence}", text.trim_end())
 }
 
 /// Each word that Markdown or a tracker could act on is set as code, which reads better than backslashes do.
-fn prose(text: &str) -> String {
-    let text = inline(text);
+fn prose(text: &Inline) -> String {
     let mut words = Vec::new();
-    let mut rest = text.as_str();
+    let mut rest: &str = text;
     while !rest.is_empty() {
         // What a diagnosis has itself set as code stays so, spaces and all.
         let coded = rest.strip_prefix('`').and_then(|inner| inner.split_once('`'));

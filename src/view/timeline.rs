@@ -2,8 +2,11 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{page::Block, table::cut_end, words};
-use crate::api::{Episode, EventRecord, FailureReport, LedgerEntry, Occurrence, Outcome, Resolution, Symptom};
+use super::{page::Block, words};
+use crate::{
+    api::{Episode, EventRecord, FailureReport, LedgerEntry, Occurrence, Outcome, Resolution, Symptom},
+    text::cut_end,
+};
 
 const MAX_ENTRIES: usize = 12;
 const MAX_EPISODES: usize = 3;
@@ -33,7 +36,7 @@ pub fn section(report: &FailureReport) -> (String, Block) {
     if left_out > 0 {
         rows.insert(KEPT_FROM_THE_START, (String::new(), format!("[{left_out} more]")));
     }
-    (title, Block::Rows(rows))
+    (title, Block::rows(rows))
 }
 
 /// When the report was open before, the latest first. Their causes are left out, so that none is taken for today's.
@@ -43,7 +46,7 @@ pub fn earlier_episodes(report: &FailureReport, now: Timestamp) -> Block {
         let resolved = words::age(Some(episode.resolved_at), now);
         (when, format!("{}, resolved {resolved} ago", words::counted(episode.count as usize, "failure")))
     };
-    Block::Rows(report.spec.earlier_episodes.iter().rev().take(MAX_EPISODES).map(row).collect())
+    Block::rows(report.spec.earlier_episodes.iter().rev().take(MAX_EPISODES).map(row).collect())
 }
 
 fn entries(report: &FailureReport) -> Vec<(Option<Timestamp>, String)> {

@@ -1,4 +1,4 @@
-//! The words in which every screen speaks of a report.
+//! The words in which every page and table speaks of a report.
 
 use jiff::Timestamp;
 
@@ -24,6 +24,11 @@ pub fn attempts(report: &FailureReport) -> impl Iterator<Item = Attempt<'_>> {
 
 pub fn namespace(report: &FailureReport) -> &str {
     report.metadata.namespace.as_deref().unwrap_or_default()
+}
+
+/// A Node's report is stored in a namespace, but is not about one.
+pub fn subject_namespace(report: &FailureReport) -> Option<&str> {
+    Some(namespace(report)).filter(|name| !name.is_empty() && report.spec.subject.kind != "Node")
 }
 
 pub fn place(namespace: Option<&str>) -> String {
@@ -90,7 +95,7 @@ pub fn state(report: &FailureReport) -> &str {
 }
 
 /// Whether there is nothing left to do.
-pub(super) fn is_over(report: &FailureReport) -> bool {
+pub fn is_over(report: &FailureReport) -> bool {
     matches!(state(report), "Succeeded" | "Recovered")
 }
 

@@ -6,7 +6,10 @@ use super::{
     page::{Block, Line},
     words,
 };
-use crate::api::{Evidence, FailureReport, Finding, Log, MissingLog, Occurrence};
+use crate::{
+    api::{Evidence, FailureReport, Finding, Log, MissingLog, Occurrence},
+    text::cut_end,
+};
 
 const LINES_BEFORE: usize = 3;
 const LINES_AFTER: usize = 1;
@@ -41,23 +44,22 @@ pub fn blocks(report: &FailureReport, finding: Option<&Finding>, with_context: b
         let quoted: Vec<_> =
             group.iter().flat_map(|item| item.quote.lines()).filter(|line| !line.trim().is_empty()).collect();
         let in_log = || logs().find_map(|(_, log)| in_context(&log.text, &quoted));
-        let bare =
-            || quoted.iter().take(MAX_QUOTED_LINES).map(|&text| Line { text: text.into(), is_proof: true }).collect();
+        let bare = || quoted.iter().take(MAX_QUOTED_LINES).map(|&text| Line::proof(text)).collect();
         let lines = (with_context && group.iter().all(is_from_log)).then(in_log).flatten().unwrap_or_else(bare);
-        Block::Quote { origin: group.first().map(|item| item.origin.clone()).unwrap_or_default(), lines }
+        Block::quote(group.first().map_or("", |item| &item.origin), lines)
     };
     let mut blocks: Vec<_> = evidence.chunk_by(|one, next| one.origin == next.origin).map(quote).collect();
     if with_context && !evidence.iter().any(is_from_log) {
         if let Some((occurrence, log)) = logs().find(|(_, log)| !log.text.trim().is_empty()) {
             let mut lines: Vec<_> = log.text.trim_end().lines().rev().take(LAST_LINES).map(context).collect();
             lines.reverse();
-            blocks.push(Block::Quote { origin: format!("how the log of {} ends", words::instance(occurrence)), lines });
+            blocks.push(Block::quote(format!("how the log of {} ends", words::instance(occurrence)), lines));
         } else if let Some((occurrence, log)) = logs().find(|(_, log)| has_run(log)) {
-            blocks.extend(words::why_missing(log).map(|why| Block::Text(format!("There is no log: {why}."))));
+            blocks.extend(words::why_missing(log).map(|why| Block::text(format!("There is no log: {why}."))));
             if log.missing == Some(MissingLog::NotProvided) {
-                let text = || Block::Text("Save it beside the objects, and diagnose the folder or both files:".into());
+                let text = || Block::text("Save it beside the objects, and diagnose the folder or both files:");
                 blocks.extend(
-                    saving_log(report, occurrence).into_iter().flat_map(|command| [text(), Block::Command(command)]),
+                    saving_log(report, occurrence).into_iter().flat_map(|command| [text(), Block::command(command)]),
                 );
             }
         }
@@ -97,7 +99,7 @@ fn without_repeats(evidence: &[Evidence]) -> Vec<Evidence> {
 }
 
 fn context(line: &str) -> Line {
-    Line { text: super::table::cut_end(line, LONGEST_LINE), is_proof: false }
+    Line::context(&cut_end(line, LONGEST_LINE))
 }
 
 /// The quoted lines among their neighbours, if the log holds them all.
@@ -122,9 +124,7 @@ fn in_context(log: &str, quoted: &[&str]) -> Option<Vec<Line>> {
         }
         let line = *lines.get(row)?;
         excerpt.push(match found.iter().zip(quoted).find(|(own, _)| **own == row) {
-            Some((_, &quote)) => {
-                Line { text: if line.len() > LONGEST_LINE { quote } else { line }.into(), is_proof: true }
-            }
+            Some((_, &quote)) => Line::proof(if line.len() > LONGEST_LINE { quote } else { line }),
             None => context(line),
         });
     }

@@ -1,53 +1,17 @@
-//! What is said about one report, apart from how a terminal or Markdown shows it.
+//! The page of one report: which sections it has, and in what order.
 
 use jiff::Timestamp;
 
-use super::{details, proof, timeline, words, words::shell_word};
-use crate::{
-    api::{Class, FailureReport, Finding, Outcome, Relation, Remediation, RemediationState, Resolution},
-    cli::{connection::Flags, program},
+use super::{
+    context::Context,
+    details,
+    page::{Block, Page},
+    plain::{Inline, Verbatim},
+    proof, timeline, words,
 };
+use crate::api::{Class, FailureReport, Finding, Outcome, Relation, Remediation, RemediationState, Resolution};
 
 const MAX_OTHER_REPORTS: usize = 5;
-
-pub struct Page {
-    /// What must be read before the rest.
-    pub(super) notice: String,
-    pub(super) cause: String,
-    pub(super) subject: String,
-    pub(super) summary: String,
-    /// How sure, how often, how lately, and whether it is over.
-    pub(super) standing: String,
-    pub(super) is_over: bool,
-    pub(super) sections: Vec<Section>,
-}
-
-pub(super) struct Section {
-    pub title: String,
-    pub blocks: Vec<Block>,
-}
-
-pub(super) enum Block {
-    Text(String),
-    Command(String),
-    /// Commands, each after a label.
-    Leads(Vec<(String, String)>),
-    Step {
-        number: usize,
-        text: String,
-        command: String,
-    },
-    Quote {
-        origin: String,
-        lines: Vec<Line>,
-    },
-    Rows(Vec<(String, String)>),
-}
-
-pub(super) struct Line {
-    pub text: String,
-    pub is_proof: bool,
-}
 
 #[derive(Clone, Copy)]
 pub enum Detail<'a> {
@@ -61,39 +25,17 @@ pub enum Detail<'a> {
     Approval,
 }
 
-pub struct Context {
-    pub now: Timestamp,
-    pub program: &'static str,
-    /// The flags that a command needs in order to reach the same cluster.
-    pub flags: String,
-}
-
-impl Context {
-    pub fn now(flags: &Flags) -> Self {
-        Self { now: Timestamp::now(), program: program(), flags: flags.repeated() }
-    }
-
-    pub fn command(&self, verb: &str, report: &FailureReport) -> String {
-        self.command_on(verb, words::namespace(report), report.metadata.name.as_deref().unwrap_or_default())
-    }
-
-    fn command_on(&self, verb: &str, namespace: &str, name: &str) -> String {
-        format!("{} {verb} -n {} {}{}", self.program, shell_word(namespace), shell_word(name), self.flags)
-    }
-}
-
 impl Page {
     pub fn new(report: &FailureReport, detail: Detail, context: &Context) -> Self {
         let status = report.status.as_ref();
         let main = report.diagnosis();
-        let is_placed = report.spec.subject.kind != "Node" && !words::namespace(report).is_empty();
-        let place = if is_placed { format!(" in {}", words::namespace(report)) } else { String::new() };
+        let place = words::subject_namespace(report).map(|name| format!(" in {name}")).unwrap_or_default();
         let mut page = Self {
-            notice: String::new(),
-            cause: words::cause(report).into(),
-            subject: words::subject(report) + &place,
-            summary: main.map_or("Coroner has not diagnosed this report yet.".into(), |main| main.summary.clone()),
-            standing: standing(report, context.now),
+            notice: Inline::default(),
+            cause: Inline::new(words::cause(report)),
+            subject: Inline::new(words::subject(report) + &place),
+            summary: Inline::new(main.map_or("Coroner has not diagnosed this report yet.", |main| &main.summary)),
+            status_line: Inline::new(status_line(report, context.now)),
             is_over: words::is_over(report),
             sections: Vec::new(),
         };
@@ -106,7 +48,7 @@ impl Page {
         page.add("Affected", details::affected(report));
         page.add("Next steps", main.map(steps).unwrap_or_default());
         for finding in status.iter().flat_map(|status| &status.findings) {
-            let mut blocks = vec![Block::Text(finding.summary.clone())];
+            let mut blocks = vec![Block::text(&finding.summary)];
             blocks.extend(proof::blocks(report, Some(finding), false).into_iter().chain(steps(finding)));
             page.add(&format!("Also found: {} ({})", finding.cause, confidence(finding).to_lowercase()), blocks);
         }
@@ -114,7 +56,7 @@ impl Page {
         let mut advisories: Vec<_> = findings.flat_map(|finding| &finding.advisories).collect();
         advisories.sort();
         advisories.dedup();
-        page.add("Worth knowing, but not the cause", advisories.into_iter().cloned().map(Block::Text).collect());
+        page.add("Worth knowing, but not the cause", advisories.into_iter().map(Block::text).collect());
         page.add("Remediation", remediation.map(|plan| remedy(report, plan, detail, context)).unwrap_or_default());
         if !matches!(detail, Detail::Brief) && report.spec.subject.kind != words::BARE_LOG {
             let (title, entries) = timeline::section(report);
@@ -127,24 +69,13 @@ impl Page {
         }
         page
     }
-
-    pub fn with_notice(self, notice: Option<String>) -> Self {
-        Self { notice: notice.unwrap_or_default(), ..self }
-    }
-
-    fn add(&mut self, title: &str, mut blocks: Vec<Block>) {
-        blocks.retain(|block| !matches!(block, Block::Rows(rows) | Block::Leads(rows) if rows.is_empty()));
-        if !blocks.is_empty() {
-            self.sections.push(Section { title: title.into(), blocks });
-        }
-    }
 }
 
 fn confidence(finding: &Finding) -> String {
     format!("{} confidence", finding.confidence.as_str())
 }
 
-fn standing(report: &FailureReport, now: Timestamp) -> String {
+fn status_line(report: &FailureReport, now: Timestamp) -> String {
     let spec = &report.spec;
     let mut parts: Vec<String> = report.diagnosis().map(confidence).into_iter().collect();
     if spec.subject.kind == words::BARE_LOG {
@@ -187,7 +118,11 @@ fn steps(finding: &Finding) -> Vec<Block> {
         .into_iter()
         .chain(suggestions)
         .zip(1..)
-        .map(|((text, command), number)| Block::Step { number, text, command })
+        .map(|((text, command), number)| Block::Step {
+            number,
+            text: Inline::new(text),
+            command: Verbatim::new(command),
+        })
         .collect()
 }
 
@@ -196,9 +131,9 @@ fn describe(plan: &Remediation) -> Vec<Block> {
         0 => String::new(),
         attempts => format!(", after {}", words::counted(attempts as usize, "attempt")),
     };
-    let mut blocks = vec![Block::Text(format!("{}{done}. {}", words::remediation_state(plan), plan.message))];
+    let mut blocks = vec![Block::text(format!("{}{done}. {}", words::remediation_state(plan), plan.message))];
     if !plan.waiting_for.iter().all(|name| plan.message.contains(name)) {
-        blocks.push(Block::Text(format!("Waiting for: {}", plan.waiting_for.join(", "))));
+        blocks.push(Block::text(format!("Waiting for: {}", plan.waiting_for.join(", "))));
     }
     blocks
 }
@@ -208,9 +143,9 @@ fn remedy(report: &FailureReport, plan: &Remediation, detail: Detail, context: &
     let is_suggested_above =
         report.diagnosis().is_some_and(|main| main.suggestions.iter().any(|step| step.command == plan.command));
     if plan.state == RemediationState::AwaitingApproval && matches!(detail, Detail::Stored { .. }) {
-        blocks.push(Block::Command(context.command("approve", report)));
+        blocks.push(Block::command(context.command("approve", report)));
     } else if !plan.command.is_empty() && !is_suggested_above {
-        blocks.push(Block::Command(plan.command.clone()));
+        blocks.push(Block::command(&plan.command));
     }
     blocks
 }
@@ -227,19 +162,23 @@ fn more(report: &FailureReport, others: &[FailureReport], context: &Context) -> 
             Relation::PreviousRun => "Run before",
             Relation::Other(name) => name.as_str(),
         };
-        leads.push((label.to_owned(), context.command_on("explain", &related.namespace, &related.name)));
+        leads.push((label, context.command_on("explain", &related.namespace, &related.name)));
     }
     // The subject is easier to read and to remember than the report's name, where it can mean no other report.
     let subject = report.spec.subject.kubectl_name();
     let name = report.metadata.name.as_ref().filter(|_| !others.is_empty() || report.spec.class != Some(Class::Run));
     let logs = |flag: &str| context.command_on("logs", words::namespace(report), name.unwrap_or(&subject)) + flag;
     let with_text = words::attempts(report).filter(|(_, _, log)| !log.text.is_empty()).count();
-    leads.extend((with_text > 0).then(|| ("Log".into(), logs(""))));
-    leads.extend((with_text > 1).then(|| ("Attempts".into(), logs(" --list"))));
-    if words::attempts(report).any(|(_, _, log)| log.archive.is_some()) {
-        leads.push(("Whole log".into(), logs(" --full")));
+    if with_text > 0 {
+        leads.push(("Log", logs("")));
     }
-    let mut blocks = vec![Block::Leads(leads)];
+    if with_text > 1 {
+        leads.push(("Attempts", logs(" --list")));
+    }
+    if words::attempts(report).any(|(_, _, log)| log.archive.is_some()) {
+        leads.push(("Whole log", logs(" --full")));
+    }
+    let mut blocks = vec![Block::leads(leads)];
     if !others.is_empty() {
         let row = |other: &FailureReport| {
             let age = words::age(words::last_seen(other), context.now);
@@ -251,8 +190,8 @@ fn more(report: &FailureReport, others: &[FailureReport], context: &Context) -> 
         let shown =
             if others.len() > MAX_OTHER_REPORTS { format!("; the first {MAX_OTHER_REPORTS}") } else { String::new() };
         blocks
-            .push(Block::Text(format!("{} to explain by name{shown}:", words::counted(others.len(), "other report"))));
-        blocks.push(Block::Rows(others.iter().take(MAX_OTHER_REPORTS).map(row).collect()));
+            .push(Block::text(format!("{} to explain by name{shown}:", words::counted(others.len(), "other report"))));
+        blocks.push(Block::rows(others.iter().take(MAX_OTHER_REPORTS).map(row).collect()));
     }
     blocks
 }

@@ -1,0 +1,31 @@
+//! What is said about reports, as pages and rows of tables that any front can show or serialise.
+//!
+//! ```text
+//! FailureReport ─▶ words, proof, timeline, details ─▶ Page ─▶ Markdown, or a front's own rendering
+//!               ─▶ words ─▶ ReportRow, AttemptRow, SummaryRow
+//! ```
+//!
+//! A report can be edited by hand, so pages and rows hold text only as [`Inline`] or [`Verbatim`], which make it plain
+//! as they are built. A front adds no more than its own format's escaping. The functions in `words` give a report's
+//! text as it is.
+
+mod context;
+mod details;
+mod markdown;
+mod page;
+mod plain;
+mod proof;
+mod report;
+mod rows;
+#[cfg(test)]
+pub mod tests;
+mod timeline;
+mod words;
+
+pub use context::Context;
+pub use markdown::markdown;
+pub use page::{Block, Line, Page};
+pub use plain::{Inline, Verbatim};
+pub use report::Detail;
+pub use rows::{AttemptRow, ReportRow, SummaryRow};
+pub use words::*;
