@@ -20,7 +20,6 @@ mod remediation;
 mod report;
 mod secrets;
 mod status;
-mod summary;
 
 pub use cause::*;
 pub use container::*;
@@ -36,7 +35,6 @@ pub use remediation::*;
 pub use report::*;
 pub use secrets::Secrets;
 pub use status::*;
-pub(crate) use summary::{ReportSummary, Series};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

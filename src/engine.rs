@@ -1,7 +1,17 @@
 //! Every decision that Coroner makes. Nothing here does I/O, reads a clock or takes a lock.
+//!
+//! ```text
+//! observation ─▶ state, owners ─▶ detect ─▶ correlate ─▶ evidence ─▶ report ─▶ diagnose ─▶ remediate
+//!                └───────────────── pipeline ─────────────┘
+//! ```
 
+pub mod correlate;
 pub mod detect;
 pub mod diagnose;
 pub mod evidence;
-pub mod one_shot;
+pub mod owners;
+pub mod pipeline;
 pub mod report;
+pub mod state;
+#[cfg(test)]
+pub mod testing;

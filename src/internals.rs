@@ -12,7 +12,7 @@ use crate::{
     engine::{diagnose::Catalogue, evidence::tail},
     k8s::list::Decoded,
     model::{Event, Job, Node, Pod, Slim},
-    operator::reports::store::Stored,
+    operator::store::Stored,
     text::redact::Redactor,
 };
 

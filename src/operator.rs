@@ -1,20 +1,31 @@
-//! Wires the loops, leadership and the HTTP endpoints together.
+//! The long-running process: its loops, its leadership and its HTTP endpoints.
+//!
+//! ```text
+//! watches ─▶ ingest ─▶ capture ─▶ queue ─▶ writer ─▶ API server ─▶ summaries ─▶ controllers, exporter
+//! ```
+//!
+//! Only `ingest` holds the cluster's state. Every replica runs all that is left of the writer, so a standby has the
+//! evidence when it takes over.
 
 mod capture;
-mod dispatch;
+mod controllers;
 mod endpoints;
 mod exporter;
+mod ingest;
 mod log_policy;
 mod logging;
 mod preflight;
+mod queue;
 mod remediation;
-pub mod reports;
+mod sanitiser;
+pub mod store;
+mod summaries;
 mod watches;
+mod wiring;
+mod writer;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
-use jiff::Timestamp;
-use parking_lot::Mutex;
 use tokio::{
     signal::unix::{SignalKind, signal},
     task::JoinSet,
@@ -23,28 +34,14 @@ use tokio::{
 use tracing::{info, warn};
 
 use self::{
-    capture::Capturer,
-    dispatch::Dispatcher,
-    endpoints::Health,
-    exporter::ReportMetrics,
-    log_policy::LogPolicy,
-    reports::{
-        Reports,
-        index::Index,
-        queue::{Hurry, Queue},
-        store::Store,
-    },
+    endpoints::Health, log_policy::LogPolicy, queue::FlushMode, sanitiser::Sanitiser, wiring::Loops, writer::Writer,
 };
 use crate::{
-    archive::{self, Archive},
+    archive,
     config::Config,
-    engine::{
-        detect::Detector,
-        diagnose::{self, Catalogue},
-    },
-    k8s::{events::EventPublisher, lease::Election, server::ApiServer, watch::Watches},
-    logs::Logs,
-    metrics::{Registry, pipeline::PipelineMetrics},
+    engine::diagnose::{self, Catalogue},
+    k8s::{lease::Election, server::ApiServer},
+    metrics::Registry,
     text::redact::{self, Redactor},
 };
 
@@ -99,42 +96,24 @@ async fn operate(config: Arc<Config>, listen: SocketAddr) -> Result<(), Error> {
         client = preflight::connect(&config) => client?,
         () = &mut stop => return Ok(()),
     };
-    let home = client.default_namespace().to_owned();
+    let operator_namespace = client.default_namespace().to_owned();
     let instance =
         std::env::var("POD_NAME").or_else(|_| std::env::var("HOSTNAME")).unwrap_or_else(|_| "coroner".into());
-    info!(version = env!("CARGO_PKG_VERSION"), namespace = home, %listen, "starting");
+    info!(version = env!("CARGO_PKG_VERSION"), namespace = operator_namespace, %listen, "starting");
 
     let server = ApiServer::new(client.clone(), &registry);
-    let mut election = Election::new(server.client("lease"), &home, &config.leader_election, &instance, &registry);
-    let leadership = election.leadership();
-    let leader_only = |operation| server.client_with(operation, Arc::new(leadership.clone()));
-    let metrics = PipelineMetrics::new(&registry);
-    let logs = Logs::new(client, &config, redactor.clone(), catalogue.clone(), &registry);
-    let sees_all_pods = config.watch.namespaces.is_empty() && config.watch.label_selector.is_empty();
-    let reports = Arc::new(Reports {
-        store: Store::new(leader_only("report"), config.reports.requests_per_second),
-        index: Index::new(config.clone(), home.clone(), ReportMetrics::new(&config.metrics, &registry)),
-        queue: Queue::new(config.clone(), catalogue.clone(), metrics.clone()),
-        detector: Arc::new(Mutex::new(Detector::new(config.clone(), sees_all_pods))),
-        archive: Archive::new(&config, logs.clone(), &registry)?,
-        policy: LogPolicy::new(server.client("namespace"), &config.logs),
-        events: EventPublisher::new(leader_only("event"), &instance),
-        config: config.clone(),
-        server: server.clone(),
-        home,
-        leadership,
-        redactor,
-        catalogue,
-        logs,
-        metrics,
-    });
-    let watches = Watches::new(server, config.watch.timeout.unsigned(), &registry);
+    let mut election =
+        Election::new(server.client("lease"), &operator_namespace, &config.leader_election, &instance, &registry);
+    let policy = LogPolicy::new(server.client("namespace"), &config.logs);
+    let sanitiser = Arc::new(Sanitiser { config, redactor, catalogue, policy });
+    let parts = Loops::new(client, server, election.leadership(), sanitiser, &instance, &registry)?;
+    let writer = parts.writer.clone();
 
     let work = async {
         tokio::select! {
-            () = work(&reports, watches, &registry, &health, &mut loops) => Err(Error::LoopEnded),
+            () = parts.run(&health, &mut loops) => Err(Error::LoopEnded),
             () = &mut stop => {
-                flush(&reports).await;
+                flush(&writer).await;
                 Ok(())
             }
         }
@@ -151,58 +130,17 @@ async fn operate(config: Arc<Config>, listen: SocketAddr) -> Result<(), Error> {
     outcome
 }
 
-/// Starts the loops in order, and returns only if one of them ends.
-async fn work(
-    reports: &Arc<Reports>,
-    watches: Watches,
-    registry: &Registry,
-    health: &Arc<Health>,
-    loops: &mut JoinSet<()>,
-) {
-    let capturer = Capturer {
-        client: reports.server.client("pod"),
-        detector: reports.detector.clone(),
-        logs: reports.logs.clone(),
-        archive: reports.archive.clone(),
-        redactor: reports.redactor.clone(),
-        catalogue: reports.catalogue.clone(),
-        metrics: reports.metrics.clone(),
-        budget: Default::default(),
-    };
-    let dispatcher = Arc::new(Dispatcher::new(reports.clone(), capturer));
-    let (observer, indexed) = (dispatcher.clone(), reports.clone());
-    let watcher = watches::Watcher {
-        watches,
-        config: reports.config.clone(),
-        operator_namespace: reports.home.clone(),
-        on_observation: Arc::new(move |observation| observer.observe(observation)),
-        on_report: Arc::new(move |change| indexed.index.observe(change)),
-    };
-    watcher.start_all_but_pods(loops).await;
-    loops.spawn(reports::writer::run(reports.clone()));
-    watcher.start_pods(loops).await;
-
-    dispatcher.ask(|detector| detector.synced(Timestamp::now()));
-    reports.queue.set_hurry(Hurry::Normal);
-    loops.spawn(reports::reconciler::run(reports.clone()));
-    loops.spawn(remediation::run(remediation::Context { reports: reports.clone(), registry: registry.clone() }));
-    loops.spawn(dispatcher.tick(health.clone()));
-    health.set_ready();
-    info!("watching for failures");
-    loops.join_next().await;
-}
-
-async fn flush(reports: &Reports) {
+async fn flush(writer: &Writer) {
     info!("stopping");
-    reports.queue.set_hurry(Hurry::Flush);
+    writer.queue.set_flush_mode(FlushMode::Flush);
     let stored = async {
         // A standby leaves what it holds to the leader, unless there is none and it is about to lead itself.
-        let silence = reports.config.leader_election.lease_duration.unsigned() / 3;
-        let another_leads = || reports.leadership.other_seen_at().is_some_and(|seen| seen.elapsed() < silence);
-        while !reports.queue.is_empty() && (reports.leadership.is_leader() || !another_leads()) {
+        let silence = writer.sanitiser.config.leader_election.lease_duration.unsigned() / 3;
+        let another_leads = || writer.leadership.other_seen_at().is_some_and(|seen| seen.elapsed() < silence);
+        while !writer.queue.is_empty() && (writer.leadership.is_leader() || !another_leads()) {
             sleep(Duration::from_millis(50)).await;
         }
-        if let Some(archive) = &reports.archive {
+        if let Some(archive) = &writer.archive {
             archive.drained().await;
         }
     };

@@ -21,10 +21,7 @@ use self::{announcer::Announcer, journal::Store, requests::Requests};
 use crate::{
     api::{Mode, Remediation, ReportId, Subject},
     config::Config,
-    engine::detect::{
-        Workload,
-        nodes::{JobSighting, NodeView},
-    },
+    engine::{correlate::nodes::NodeView, detect::JobSighting, owners::Workload},
 };
 
 /// What remediation needs of the operator.

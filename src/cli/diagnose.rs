@@ -18,7 +18,7 @@ use crate::{
     api::{Cause, FailureReport},
     config::Config,
     query::{
-        diagnose::{Findings, NODE_REPORTS, Rules},
+        diagnose::{Findings, Rules},
         input::Input,
     },
     view::{self, Context, Detail, Page, ReportRow},

@@ -1,101 +1,87 @@
-//! Object changes in, failures out. There is no I/O here, and the time is always passed in.
+//! Object changes in, failures out.
 //!
-//! The [`Detector`] emits each failure once for as long as it lives; the report's ledger makes that once for good.
-//! It keeps a few dozen bytes for a healthy Pod, so whatever a report needs travels with the [`Failure`] or is read
-//! again. Show it ReplicaSets, Nodes, Events and Jobs before the first list of Pods.
+//! The [`Detector`] updates the cluster's state with each observation, and emits each failure once for as long as it
+//! lives; the report's ledger makes that once for good. It keeps a few dozen bytes for a healthy Pod, so whatever a
+//! report needs travels with the [`Failure`] or is read again. Show it ReplicaSets, Nodes, Events and Jobs before the
+//! first list of Pods. At debug level it logs why it reports, holds or passes over a Pod.
 
-mod departures;
-mod describe;
+mod census;
 mod events;
 mod exits;
+mod failed_create;
 mod jobs;
-mod key;
-mod lasting;
-pub mod nodes;
-mod ongoing;
-mod placement;
 mod pods;
-mod refusals;
 mod risk;
 mod signal;
-mod standing;
-#[cfg(test)]
-pub mod testing;
+mod snapshots;
+mod stuck;
+mod terminating;
 #[cfg(test)]
 mod tests;
-mod workload;
 
 use std::{
     collections::{BTreeMap, HashMap},
     sync::Arc,
 };
 
+pub use census::Census;
 pub use events::IGNORED_EVENT_REASONS;
+pub use exits::LOOK_BACK;
 use jiff::Timestamp;
 pub use signal::*;
-pub use standing::Standing;
-pub use workload::Workload;
+pub use snapshots::JobSighting;
 
-use self::key::Key;
 use crate::{
     api::Dropped,
     config::Config,
-    model::{Change, ContainerInstance, Observation},
+    engine::{
+        owners::{Workload, Workloads},
+        state::{events::EventStore, key::Key, nodes::Candidates, pods::PodRecord, successes::Successes},
+    },
+    model::{Change, ContainerInstance, Observation, Pod},
+    text::redact::Environment,
 };
 
 pub struct Detector {
     config: Arc<Config>,
-    /// Whether every Pod in the cluster is observed, so that nodes' free room can be worked out.
-    sees_all_pods: bool,
     /// A tree grows by a node at a time, where a hash table of this size would double.
-    pods: BTreeMap<Key, pods::PodRecord>,
+    pub(super) pods: BTreeMap<Key, PodRecord>,
     /// Until the first list of Pods is complete, a Pod's past is unknown.
     pods_listed: bool,
-    waits: HashMap<Key, lasting::Wait>,
-    departures: HashMap<Key, departures::Departure>,
+    waits: HashMap<Key, stuck::Wait>,
+    terminating: HashMap<Key, terminating::TerminatingPod>,
     /// The instances being followed in each Pod. A status can forget their IDs before it shows that they have ended.
     followed: HashMap<Key, Vec<ContainerInstance>>,
     jobs: HashMap<Key, jobs::JobRecord>,
-    refusals: refusals::Refusals,
-    events: events::EventStore,
-    workloads: workload::Workloads,
-    history: standing::History,
-    ongoing: ongoing::Ongoing,
-    candidates: placement::Candidates,
-    nodes: nodes::NodeWatch,
+    failed_creates: failed_create::FailedCreates,
+    pub(super) events: EventStore,
+    pub(super) workloads: Workloads,
+    pub(super) successes: Successes,
+    pub(super) candidates: Candidates,
     /// The signals of the call in progress.
     signals: Vec<Signal>,
 }
 
 impl Detector {
-    pub fn new(config: Arc<Config>, sees_all_pods: bool) -> Self {
+    pub fn new(config: Arc<Config>) -> Self {
         Self {
-            nodes: nodes::NodeWatch::new(config.clone()),
             config,
-            sees_all_pods,
             pods: BTreeMap::new(),
             pods_listed: false,
             waits: HashMap::new(),
-            departures: HashMap::new(),
+            terminating: HashMap::new(),
             followed: HashMap::new(),
             jobs: HashMap::new(),
-            refusals: refusals::Refusals::default(),
-            events: events::EventStore::default(),
-            workloads: workload::Workloads::default(),
-            history: standing::History::default(),
-            ongoing: ongoing::Ongoing::default(),
-            candidates: placement::Candidates::default(),
+            failed_creates: failed_create::FailedCreates::default(),
+            events: EventStore::default(),
+            workloads: Workloads::default(),
+            successes: Successes::default(),
+            candidates: Candidates::default(),
             signals: Vec::new(),
         }
     }
 
     pub fn observe(&mut self, observation: Observation, now: Timestamp) -> Vec<Signal> {
-        if let Observation::Event(Change::Applied(event)) = &observation
-            && (event.is_coroners() || !event.is_credible())
-        {
-            return Vec::new();
-        }
-        self.nodes.observe(&observation, now);
         match observation {
             Observation::Pod(change) => self.observe_pod(change, now),
             Observation::Job(change) => self.observe_job(change, now),
@@ -107,34 +93,54 @@ impl Detector {
                 self.workloads.observe_replica_set(change);
             }
         }
-        self.take_signals(now)
+        self.take_signals()
     }
 
     /// Says that every first list is complete: whatever appears from now on is seen from its beginning.
-    pub fn synced(&mut self, now: Timestamp) -> Vec<Signal> {
+    pub fn synced(&mut self) {
         self.pods_listed = true;
-        self.tick(now)
     }
 
     /// Finds what has now lasted too long. Call it about once a second, after [`Self::synced`].
     pub fn tick(&mut self, now: Timestamp) -> Vec<Signal> {
         self.tick_waits(now);
         self.tick_jobs(now);
-        self.tick_refusals(now);
-        self.forget_departures(now);
+        self.tick_failed_creates(now);
+        self.forget_terminated(now);
         self.events.forget_listeners(now);
         self.workloads.forget_unused();
-        let mut signals = self.take_signals(now);
-        let mut released = self.nodes.tick(now);
-        self.ongoing.note(&mut released);
-        signals.extend(released);
-        signals
+        self.take_signals()
     }
 
-    fn take_signals(&mut self, now: Timestamp) -> Vec<Signal> {
-        let mut signals = self.nodes.filter(std::mem::take(&mut self.signals), now);
-        self.ongoing.note(&mut signals);
-        signals
+    /// Emits failures a second time.
+    pub fn restate<'a>(&mut self, failures: impl Iterator<Item = &'a Failure>, now: Timestamp) -> Vec<Signal> {
+        for failure in failures {
+            let has_ended = failure.container.as_ref().is_some_and(|container| container.terminated.is_some());
+            self.emit(Failure { seen: if has_ended { failure.seen } else { now }, ..failure.clone() }, now);
+        }
+        self.take_signals()
+    }
+
+    /// Has the events that still come about a failed Pod masked with these secrets too.
+    pub fn mask_late_events(&mut self, pod_uid: &str, environment: Environment) {
+        if !self.events.mask_with(pod_uid, environment) {
+            self.signals.push(Signal::Dropped(Dropped::LateEvents));
+        }
+    }
+
+    fn take_signals(&mut self) -> Vec<Signal> {
+        std::mem::take(&mut self.signals)
+    }
+
+    fn record_success(&mut self, run: &Workload, created: Timestamp) {
+        if !self.successes.record(run.series_key(), created) {
+            self.signals.push(Signal::Dropped(Dropped::OldSuccesses));
+        }
+    }
+
+    fn environment(&self, pod: &Pod) -> Environment {
+        let spec = self.config.redaction.enabled.then(|| pod.full_spec()).flatten();
+        spec.map(|spec| Environment::of(&spec)).unwrap_or_default()
     }
 
     /// Emits a failure, unless it is opted out or its report would already have expired.
@@ -142,10 +148,10 @@ impl Detector {
         failure.at = failure.at.min(now);
         failure.seen = failure.seen.min(now);
         if now.duration_since(failure.seen) >= self.config.reports.retention.signed() {
-            return;
+            return failure.trace("passed over: it is older than reports.retention");
         }
         if failure.workload.is_job() && !self.attach_job(&mut failure) {
-            return;
+            return failure.trace("passed over: its Job is opted out, or had succeeded before start-up");
         }
         if let Some(pod) = &failure.pod {
             let environment = pod.object.as_ref().map(|object| self.environment(object));

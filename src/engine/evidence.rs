@@ -1,5 +1,11 @@
 //! Makes an occurrence ready to store.
+//!
+//! ```text
+//! failure ─▶ sampler ─▶ describe ─┬─▶ complete: redact, fingerprint ─▶ occurrence
+//!            log bytes ─▶ tail ───┘
+//! ```
 
+pub mod describe;
 pub mod sampler;
 pub mod tail;
 mod withheld;

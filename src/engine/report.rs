@@ -7,6 +7,7 @@
 //! Merging a draft into the stored report can be repeated without counting anything twice, so a write can always be
 //! tried again.
 
+pub mod alerting;
 pub mod caps;
 pub mod draft;
 mod episodes;
@@ -15,4 +16,5 @@ pub mod intervals;
 pub mod ledger;
 pub mod pace;
 pub mod status;
+pub mod summary;
 pub mod totals;

@@ -207,6 +207,14 @@ pub struct Terminated {
     pub finished_at: Option<Timestamp>,
 }
 
+impl Terminated {
+    pub fn run_time(&self) -> Option<jiff::SignedDuration> {
+        // A container that never started has the epoch as its start.
+        let started = self.started_at.filter(|started| started.as_second() > 0)?;
+        Some(self.finished_at?.duration_since(started))
+    }
+}
+
 /// One run of one container: what a log belongs to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ContainerInstance {

@@ -1,7 +1,8 @@
 //! Gathers the evidence for one failure, at once when its log may be about to vanish.
 
+mod budget;
+
 use std::{
-    hash::{BuildHasher, RandomState},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -10,36 +11,28 @@ use jiff::Timestamp;
 use k8s_openapi::api::core::v1 as core;
 use kube::Client;
 use parking_lot::Mutex;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
+use tokio::sync::OwnedSemaphorePermit;
 use tracing::warn;
 
+use self::budget::{Budget, Refusal, Ticket};
+use super::sanitiser::Sanitiser;
 use crate::{
     api::{Dropped, Log, MissingLog, Occurrence},
     archive::{Archive, WholeLog},
     engine::{
-        detect::{Detector, Failure},
-        diagnose::Catalogue,
-        evidence::{self, sampler::Sampler},
+        detect::Failure,
+        evidence::{
+            self,
+            describe::{self, ParsedPod, Surroundings},
+        },
     },
     k8s::list,
     logs::{Logs, is_worth_rereading},
     metrics::pipeline::PipelineMetrics,
     model::{ContainerInstance, Pod},
-    text::redact::Redactor,
+    text::redact::Environment,
 };
 
-/// Captures that start at once. Each holds a whole Pod.
-const MAX_URGENT: usize = 1000;
-/// Captures that wait their turn: what was found at start-up or by a timer, and is in no race.
-const MAX_PATIENT: usize = 10_000;
-const PATIENT_AT_ONCE: usize = 16;
-const PATIENT_ON_A_NODE: usize = 2;
-/// Nodes are hashed into this many shares, so that nothing is kept for each.
-const NODE_SHARES: usize = 1024;
-/// Past this many waiting, a capture lets go of its Pod and reads it again when its turn comes.
-const MAX_PATIENT_PODS: usize = 100;
-/// Logs that wait for their kubelet to answer again. Each holds its occurrence.
-const MAX_REREADS: usize = 500;
 const WARN_AT_MOST_EVERY: Duration = Duration::from_secs(10);
 
 pub struct Evidence {
@@ -54,116 +47,90 @@ pub struct Reread {
     occurrence: Occurrence,
 }
 
-/// The right to gather one failure's evidence.
-pub struct Ticket {
-    _place: OwnedSemaphorePermit,
-    is_urgent: bool,
+/// All that a capture may ask about the cluster.
+pub trait ClusterState {
+    fn surroundings(&self, failure: &Failure, pod: Option<&ParsedPod>) -> Surroundings;
+    fn mask_late_events(&self, failure: &Failure, environment: Environment, log: Option<&Log>);
 }
 
 pub struct Capturer {
-    pub client: Client,
-    pub detector: Arc<Mutex<Detector>>,
-    pub logs: Arc<Logs>,
-    pub archive: Option<Arc<Archive>>,
-    pub redactor: Arc<Redactor>,
-    pub catalogue: Arc<Catalogue>,
-    pub metrics: PipelineMetrics,
-    pub budget: Budget,
-}
-
-pub struct Budget {
-    sampler: Mutex<Sampler>,
-    urgent: Arc<Semaphore>,
-    patient: Arc<Semaphore>,
-    rereads: Arc<Semaphore>,
-    turns: Semaphore,
-    node_turns: Vec<Semaphore>,
-    hasher: RandomState,
+    client: Client,
+    logs: Arc<Logs>,
+    archive: Option<Arc<Archive>>,
+    sanitiser: Arc<Sanitiser>,
+    metrics: PipelineMetrics,
+    budget: Budget,
     warned_at: Mutex<Option<Instant>>,
 }
 
-impl Default for Budget {
-    fn default() -> Self {
-        Self {
-            sampler: Mutex::default(),
-            urgent: Arc::new(Semaphore::new(MAX_URGENT)),
-            patient: Arc::new(Semaphore::new(MAX_PATIENT)),
-            rereads: Arc::new(Semaphore::new(MAX_REREADS)),
-            turns: Semaphore::new(PATIENT_AT_ONCE),
-            node_turns: (0..NODE_SHARES).map(|_| Semaphore::new(PATIENT_ON_A_NODE)).collect(),
-            hasher: RandomState::new(),
-            warned_at: Mutex::default(),
-        }
-    }
-}
-
-impl Budget {
-    /// A node whose kubelet hangs can hold only a few of the turns.
-    async fn await_turn(&self, node: &str) -> Option<[SemaphorePermit<'_>; 2]> {
-        let share = self.node_turns.get(self.hasher.hash_one(node) as usize % NODE_SHARES)?;
-        Some([share.acquire().await.ok()?, self.turns.acquire().await.ok()?])
+impl Capturer {
+    pub fn new(
+        client: Client,
+        logs: Arc<Logs>,
+        archive: Option<Arc<Archive>>,
+        sanitiser: Arc<Sanitiser>,
+        metrics: PipelineMetrics,
+    ) -> Self {
+        Self { client, logs, archive, sanitiser, metrics, budget: Budget::default(), warned_at: Mutex::default() }
     }
 
     pub fn in_use(&self) -> usize {
-        MAX_URGENT + MAX_PATIENT - self.urgent.available_permits() - self.patient.available_permits()
+        self.budget.in_use()
     }
-}
 
-impl Capturer {
     /// Decides whether a failure's evidence is gathered.
     pub fn admit(&self, failure: &mut Failure, now: Timestamp) -> Option<Ticket> {
-        let budget = &self.budget;
-        let has_log = failure.container.as_ref().is_some_and(|container| container.terminated.is_some());
-        if !budget.sampler.lock().admits(failure, now) {
-            has_log.then(|| self.metrics.count_log(Some(MissingLog::NotSampled)));
-            return None;
-        }
-        let is_in_a_race = failure.tally.witnessed && failure.pod.as_ref().is_some_and(|pod| pod.object.is_some());
-        if is_in_a_race && let Ok(place) = budget.urgent.clone().try_acquire_owned() {
-            return Some(Ticket { _place: place, is_urgent: true });
-        }
-        let Ok(place) = budget.patient.clone().try_acquire_owned() else {
-            self.metrics.count_drop(Dropped::CapturesFull);
-            has_log.then(|| self.metrics.count_log(Some(MissingLog::Overloaded)));
-            return None;
+        let missing = match self.budget.admit(failure, now) {
+            Ok(ticket) => return Some(ticket),
+            Err(Refusal::NotSampled) => {
+                failure.trace("counted without evidence: other Pods have just failed alike");
+                MissingLog::NotSampled
+            }
+            Err(Refusal::Full) => {
+                failure.trace("counted without evidence: too many captures are waiting");
+                self.metrics.count_drop(Dropped::CapturesFull);
+                MissingLog::Overloaded
+            }
         };
-        if let Some(pod) =
-            failure.pod.as_mut().filter(|_| MAX_PATIENT - budget.patient.available_permits() > MAX_PATIENT_PODS)
-        {
-            pod.object = None;
+        if failure.container.as_ref().is_some_and(|container| container.terminated.is_some()) {
+            self.metrics.count_log(Some(missing));
         }
-        Some(Ticket { _place: place, is_urgent: false })
+        None
     }
 
-    /// Unless it is urgent, a capture waits for its turn, and then for `room` to keep what it reads.
+    /// Unless it is in a race, a capture waits for its turn, and then for `room` to keep what it reads.
     pub async fn capture(
         &self,
         failure: &Failure,
         ticket: Ticket,
+        state: &impl ClusterState,
         room: impl Future<Output = ()>,
     ) -> (Evidence, Option<Box<Reread>>) {
         let node = failure.pod.as_ref().map_or("", |pod| &pod.node);
         let mut _turn = None;
-        if !ticket.is_urgent {
+        if !ticket.is_immediate {
             _turn = self.budget.await_turn(node).await;
             room.await;
         }
         // Boxed, so that a capture that is still waiting its turn is small.
-        Box::pin(self.gather(failure)).await
+        Box::pin(self.gather(failure, state)).await
     }
 
-    async fn gather(&self, failure: &Failure) -> (Evidence, Option<Box<Reread>>) {
+    async fn gather(&self, failure: &Failure, state: &impl ClusterState) -> (Evidence, Option<Box<Reread>>) {
         let pod = match &failure.pod {
             Some(pod) if pod.object.is_none() => {
                 self.read_pod(&failure.workload.namespace, &pod.name).await.filter(|read| read.metadata.uid == pod.uid)
             }
             pod => pod.as_ref().and_then(|pod| pod.object.clone()),
         };
+        // Parsed for each use, so that a capture that waits on its kubelet does not hold the whole spec.
+        let parse = || pod.as_deref().map(|pod| ParsedPod::new(pod, &self.sanitiser.config));
+        let describe = |pod: Option<&ParsedPod>| describe::occurrence(failure, pod, state.surroundings(failure, pod));
         let mut instance = pod.as_deref().and_then(|pod| failure.instance(pod));
         if let Some(instance) = instance.as_mut().filter(|_| self.archive.is_some()) {
             // What the archive has packed cannot be masked afterwards.
-            let so_far = self.detector.lock().describe(failure, pod.as_deref());
-            instance.secrets.extend(&self.redactor.secrets_in(so_far));
+            let so_far = describe(parse().as_ref());
+            instance.secrets.extend(&self.sanitiser.redactor.secrets_in(so_far));
         }
         let whole_log = self.archive.as_ref().zip(instance.as_ref()).map(|(archive, instance)| archive.read(instance));
         let log = match &instance {
@@ -171,16 +138,18 @@ impl Capturer {
             None => None,
         };
         // After the read, so that the events that came meanwhile are included.
-        let occurrence = self.detector.lock().describe_and_listen(failure, pod.as_deref(), log.as_ref());
+        let parsed = parse();
+        state.mask_late_events(failure, parsed.as_ref().map(ParsedPod::environment).unwrap_or_default(), log.as_ref());
+        let occurrence = describe(parsed.as_ref());
         let unread = instance.filter(|_| log.as_ref().is_some_and(is_worth_rereading));
         let reread = unread.and_then(|instance| self.plan_reread(instance, &occurrence));
-        let occurrence = evidence::complete(occurrence, log, &self.redactor, &self.catalogue);
-        self.metrics.count_capture(occurrence.log.as_ref(), failure.tally.witnessed);
+        let occurrence = evidence::complete(occurrence, log, &self.sanitiser.redactor, &self.sanitiser.catalogue);
+        self.metrics.count_capture(occurrence.log.as_ref(), failure.restarts.seen_live);
         (Evidence { occurrence, whole_log }, reread)
     }
 
     fn plan_reread(&self, instance: ContainerInstance, occurrence: &Occurrence) -> Option<Box<Reread>> {
-        let Ok(place) = self.budget.rereads.clone().try_acquire_owned() else {
+        let Some(place) = self.budget.admit_reread() else {
             self.metrics.count_drop(Dropped::LogRereads);
             return None;
         };
@@ -194,14 +163,15 @@ impl Capturer {
             return None;
         };
         let whole_log = self.archive.as_ref().map(|archive| archive.read(&reread.instance));
-        let occurrence = evidence::complete(reread.occurrence, Some(log), &self.redactor, &self.catalogue);
+        let occurrence =
+            evidence::complete(reread.occurrence, Some(log), &self.sanitiser.redactor, &self.sanitiser.catalogue);
         Some(Evidence { occurrence, whole_log })
     }
 
     async fn read_log(&self, instance: &ContainerInstance) -> Log {
         let log = self.logs.read(instance).await;
         let needs_attention = matches!(log.missing, Some(MissingLog::KubeletUnreachable | MissingLog::Forbidden));
-        let mut warned_at = self.budget.warned_at.lock();
+        let mut warned_at = self.warned_at.lock();
         if needs_attention && warned_at.is_none_or(|at| at.elapsed() > WARN_AT_MOST_EVERY) {
             *warned_at = Some(Instant::now());
             let ContainerInstance { namespace, pod, node, .. } = instance;

@@ -4,11 +4,7 @@
 //! restart, and they go when their reports do. A series that has stopped alerting reads zero rather than vanishing,
 //! which lets the rules tell a recovery from a gap in scraping.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, HashMap},
-    sync::Arc,
-};
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
 use parking_lot::Mutex;
 use prometheus::{
@@ -18,24 +14,24 @@ use prometheus::{
 };
 
 use crate::{
-    api::{Action, Cause, Outcome, Phase, RemediationState, ReportSummary, Resolution, Series},
+    api::{Action, Cause, RemediationState},
     config,
+    engine::{
+        owners::Series,
+        report::{alerting::ALERTING_STATES, summary::ReportSummary},
+    },
     metrics::Registry,
 };
 
-const ALERTING_STATES: [RemediationState; 3] =
-    [RemediationState::AwaitingApproval, RemediationState::Blocked, RemediationState::Exhausted];
-
-#[derive(Clone)]
-pub struct ReportMetrics(Arc<Shared>);
-
-struct Shared {
+/// `source` gives the stored reports' summaries.
+pub struct Exporter<F> {
+    source: F,
     /// The workload label that each exported team label is copied from.
     team_labels: BTreeMap<String, String>,
     max_series: usize,
-    /// By namespace and name.
-    reports: Mutex<HashMap<(String, String), ReportSummary>>,
     families: Families,
+    /// Two scrapes at once would share the families.
+    scraping: Mutex<()>,
 }
 
 struct Families {
@@ -51,7 +47,7 @@ struct Families {
 
 /// One set of label values.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Workload {
+struct Labels {
     namespace: String,
     kind: String,
     name: String,
@@ -60,7 +56,7 @@ struct Workload {
     is_node: bool,
 }
 
-/// What the reports on one [`Workload`] add up to.
+/// What the reports on one [`Labels`] add up to.
 #[derive(Default)]
 struct Totals {
     failures: i64,
@@ -73,42 +69,31 @@ struct Totals {
     remediations: BTreeMap<RemediationState, i64>,
 }
 
-impl ReportMetrics {
-    pub fn new(config: &config::Metrics, registry: &Registry) -> Self {
+impl<F> Exporter<F> {
+    pub fn new(config: &config::Metrics, source: F) -> Self {
         let team_labels: BTreeMap<_, _> = config.team_labels.iter().map(|key| (label_name(key), key.clone())).collect();
         let families = Families::new(team_labels.keys().map(String::as_str));
-        let shared = Shared { team_labels, max_series: config.max_series, reports: Mutex::default(), families };
-        let metrics = Self(Arc::new(shared));
-        registry.register(metrics.clone());
-        metrics
-    }
-
-    pub fn upsert(&self, report: &ReportSummary) {
-        self.0.reports.lock().insert((report.namespace.clone(), report.name.clone()), report.clone());
-    }
-
-    pub fn remove(&self, namespace: &str, name: &str) {
-        self.0.reports.lock().remove(&(namespace.to_owned(), name.to_owned()));
+        Self { source, team_labels, max_series: config.max_series, families, scraping: Mutex::default() }
     }
 }
 
-impl Collector for ReportMetrics {
+impl<T: AsRef<ReportSummary>, F: Fn() -> Vec<Arc<T>> + Send + Sync> Collector for Exporter<F> {
     fn desc(&self) -> Vec<&Desc> {
-        self.0.families.all().into_iter().flat_map(Collector::desc).collect()
+        self.families.all().into_iter().flat_map(Collector::desc).collect()
     }
 
     fn collect(&self) -> Vec<MetricFamily> {
-        let Shared { team_labels, max_series, reports, families } = &*self.0;
-        // Held to the end, because two scrapes at once would share the families.
-        let reports = reports.lock();
-        let mut workloads = BTreeMap::<Workload, Totals>::new();
-        for report in reports.values() {
+        let Self { source, team_labels, max_series, families, scraping } = self;
+        let _scraping = scraping.lock();
+        let mut workloads = BTreeMap::<Labels, Totals>::new();
+        for entry in source() {
+            let report = T::as_ref(&entry);
             // A report that a person asked for has no class.
             let Some(cause) = report.class.and(report.cause.as_ref()) else { continue };
-            workloads.entry(Workload::of(report, cause, team_labels)).or_default().add(report);
+            workloads.entry(Labels::of(report, cause, team_labels)).or_default().add(report);
             // A cause that has given way reads zero, so that its alert clears at once.
             for (cause, count, last_seen) in &report.former_causes {
-                workloads.entry(Workload::of(report, cause, team_labels)).or_default().add_failures(*count, *last_seen);
+                workloads.entry(Labels::of(report, cause, team_labels)).or_default().add_failures(*count, *last_seen);
             }
         }
         let mut ranked: Vec<_> = workloads.into_iter().collect();
@@ -123,7 +108,7 @@ impl Collector for ReportMetrics {
 impl Families {
     fn new<'a>(team_labels: impl Iterator<Item = &'a str>) -> Self {
         let labels: Vec<_> = ["namespace", "kind", "workload", "cause"].into_iter().chain(team_labels).collect();
-        // Only a maker here: the series are exported through `ReportMetrics`.
+        // Only a maker here: the series are exported through the exporter.
         let unexported = Registry::default();
         let by_workload = |name, help| unexported.gauges(name, help, &labels);
         Self {
@@ -159,11 +144,11 @@ impl Families {
     }
 
     /// `ranked` has first what matters most.
-    fn fill(&self, ranked: &[(Workload, Totals)], max_series: usize) {
+    fn fill(&self, ranked: &[(Labels, Totals)], max_series: usize) {
         let mut omitted = ranked.len().saturating_sub(max_series);
         let mut remediation_room = max_series;
         for (workload, totals) in ranked.iter().take(max_series) {
-            let labels = workload.labels();
+            let labels = workload.values();
             self.failures.with_label_values(&labels).add(totals.failures);
             self.active.with_label_values(&labels).add(totals.active);
             self.last_failure.with_label_values(&labels).set(totals.last_failure);
@@ -192,7 +177,7 @@ impl Families {
     }
 }
 
-impl Workload {
+impl Labels {
     fn of(report: &ReportSummary, cause: &Cause, team_labels: &BTreeMap<String, String>) -> Self {
         let Series { kind, name } = report.series();
         let name = if kind == "Pod" { "" } else { name };
@@ -207,7 +192,7 @@ impl Workload {
         }
     }
 
-    fn labels(&self) -> Vec<&str> {
+    fn values(&self) -> Vec<&str> {
         let fixed = [&self.namespace, &self.kind, &self.name, &self.cause];
         fixed.into_iter().chain(&self.teams).map(String::as_str).collect()
     }
@@ -215,24 +200,18 @@ impl Workload {
 
 impl Totals {
     fn add(&mut self, report: &ReportSummary) {
-        let active = report.phase != Some(Phase::Resolved);
-        let last_seen = report.last_seen.map_or(0, |time| time.as_second());
         self.add_failures(report.count, report.last_seen);
-        self.active += i64::from(active);
-        self.failing |= active && report.is_down();
-        if let Some(outcome) = report.outcome {
-            // A run that was merely removed still failed.
-            let stands = outcome == Outcome::Failed && (active || report.resolution == Some(Resolution::Removed));
-            self.last_failed_run = self.last_failed_run.max(Some(if stands { last_seen } else { 0 }));
+        self.active += i64::from(report.is_active());
+        self.failing |= report.is_active() && report.is_down();
+        if report.outcome.is_some() {
+            let failed_at = report.last_seen.filter(|_| report.is_failed_run()).map_or(0, |time| time.as_second());
+            self.last_failed_run = self.last_failed_run.max(Some(failed_at));
         }
-        if let Some(current) = report.remediation {
-            for state in ALERTING_STATES {
-                self.remediations.entry(state).or_default();
-            }
-            // A deleted Job or a cordoned node resolves its report, and may still wait for a person.
-            if active || (report.has_acted && current == RemediationState::Blocked) {
-                *self.remediations.entry(current).or_default() += 1;
-            }
+        for state in ALERTING_STATES.into_iter().filter(|_| report.remediation.is_some()) {
+            self.remediations.entry(state).or_default();
+        }
+        if let Some(state) = report.open_remediation() {
+            *self.remediations.entry(state).or_default() += 1;
         }
     }
 

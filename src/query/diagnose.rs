@@ -10,13 +10,10 @@ use crate::{
     config::Config,
     engine::{
         diagnose::{self, Catalogue},
-        one_shot::Survey,
+        pipeline::one_shot::OneShot,
     },
     text::redact::{self, Redactor},
 };
-
-/// Where reports on Nodes are said to be, since no operator's namespace is known.
-pub const NODE_REPORTS: &str = "default";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -42,8 +39,8 @@ impl Rules {
         })
     }
 
-    pub fn survey(&self, sees_all_pods: bool, at: Timestamp) -> Survey {
-        Survey::new(self.config.clone(), self.redactor.clone(), self.catalogue.clone(), sees_all_pods, at)
+    pub fn survey(&self, sees_all_pods: bool, at: Timestamp) -> OneShot {
+        OneShot::new(self.config.clone(), self.redactor.clone(), self.catalogue.clone(), sees_all_pods, at)
     }
 }
 

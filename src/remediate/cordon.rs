@@ -31,7 +31,7 @@ use super::{
 use crate::{
     api::{Action, ReportId, keys},
     config::Config,
-    engine::detect::nodes::{NodeProfile, NodeView},
+    engine::correlate::nodes::{NodeProfile, NodeView},
     k8s::server::FIELD_MANAGER,
     model,
 };

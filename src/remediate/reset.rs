@@ -25,7 +25,7 @@ use super::{
 use crate::{
     api::{Action, Class, Outcome, ReportId, naming::report_name},
     config::matches_any,
-    engine::detect::{Workload, nodes::JobSighting},
+    engine::{detect::JobSighting, owners::Workload},
 };
 
 /// Bounds the requests of one pass. The Jobs that have waited longest go first.

@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::{Findings, NODE_REPORTS, Rules};
+use super::{Findings, Rules};
 use crate::{
     api::{
         Cause, Class, FailureReport, FailureReportSpec, Log, LogSource, MissingLog, Occurrence, Secrets, Subject,
         naming::report_name,
     },
     cli::{Error, output},
-    engine::{evidence::tail, one_shot::sort_most_pressing_first, report::status::conclude},
+    engine::{evidence::tail, pipeline::one_shot::sort_most_pressing_first, report::status::set_diagnosis},
     query::input::{Input, SavedLog},
     view,
 };
@@ -38,13 +38,13 @@ pub(super) fn examine(
     let read = assigned.iter().map(|(id, log)| Ok((id.as_str(), read_log(rules, log, secrets.get(id))?)));
     let read = read.collect::<Result<HashMap<_, _>, Error>>()?;
     let not_provided = || Log::missing(MissingLog::NotProvided, "");
-    let mut reports = survey
-        .reports(NODE_REPORTS, |wanted| read.get(wanted.container_id.as_str()).cloned().unwrap_or_else(not_provided));
+    let mut reports =
+        survey.reports(|wanted| read.get(wanted.container_id.as_str()).cloned().unwrap_or_else(not_provided));
 
     // A Pod that has waited for hours may hold no time later than its first second.
     if at.is_none() {
         let later = time.checked_add(rules.config.thresholds.stuck_after.signed() * 2).unwrap_or(time);
-        let mut blocked = survey_at(later, objects.decode().observations).reports(NODE_REPORTS, |_| not_provided());
+        let mut blocked = survey_at(later, objects.decode().observations).reports(|_| not_provided());
         let id = |report: &FailureReport| (report.metadata.namespace.clone(), report.metadata.name.clone());
         let shown: HashSet<_> = reports.iter().filter(|report| is_active(report)).map(id).collect();
         blocked.retain(|report| report.spec.node.is_none() && is_blocked(report) && !shown.contains(&id(report)));
@@ -109,7 +109,7 @@ fn diagnose_again(rules: &Rules, mut report: FailureReport) -> FailureReport {
     for episode in &mut report.spec.earlier_episodes {
         episode.summary = rules.redactor.text(&episode.summary);
     }
-    conclude(&mut report, &rules.catalogue);
+    set_diagnosis(&mut report, &rules.catalogue);
     report
 }
 
@@ -125,6 +125,6 @@ fn of_bare_log(rules: &Rules, saved: &SavedLog, at: Timestamp) -> Result<Failure
     };
     let mut report = FailureReport { spec, ..FailureReport::default() };
     report.metadata.name = Some(report_name(view::BARE_LOG, &saved.stem, &saved.origin));
-    conclude(&mut report, &rules.catalogue);
+    set_diagnosis(&mut report, &rules.catalogue);
     Ok(report)
 }

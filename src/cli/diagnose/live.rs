@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use kube::api::ListParams;
 use serde_json::value::RawValue;
 
-use super::{Arguments, Findings, NODE_REPORTS, Rules};
+use super::{Arguments, Findings, Rules};
 use crate::{
     api::{FailureReport, Log, MissingLog},
     cli::{
@@ -65,8 +65,7 @@ pub(super) async fn examine(rules: &Rules, arguments: &Arguments, flags: &Flags)
         .for_each(|observation| survey.observe(observation));
     let logs = read_logs(rules, &cluster, survey.wanted_logs()).await;
     let gone = || Log::missing(MissingLog::Gone, "");
-    let mut reports =
-        survey.reports(NODE_REPORTS, |wanted| logs.get(&wanted.container_id).cloned().unwrap_or_else(gone));
+    let mut reports = survey.reports(|wanted| logs.get(&wanted.container_id).cloned().unwrap_or_else(gone));
     if !is_whole {
         let explaining: Vec<_> =
             reports.iter().filter_map(|report| Some(report.spec.explained_by.as_ref()?.name.clone())).collect();

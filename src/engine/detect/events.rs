@@ -1,14 +1,13 @@
-//! The recent events that may bear on a failure, within a fixed amount of memory.
+//! Which events bear on a failure, and which call for action.
 
-use std::collections::HashMap;
+use jiff::Timestamp;
 
-use jiff::{SignedDuration, Timestamp};
-
-use super::{Amendment, Detector, Signal, key::Key};
+use super::{Amendment, Detector, Signal};
 use crate::{
-    api::{Dropped, EventRecord, ReportId},
-    model::{Event, Meta},
-    text::{redact::Environment, shorten},
+    api::{Dropped, EventRecord},
+    engine::state::key::Key,
+    model::Event,
+    text::shorten,
 };
 
 /// The commonest events that say nothing about a failure. The watch leaves them out.
@@ -23,131 +22,7 @@ pub const IGNORED_EVENT_REASONS: [&str; 8] = [
     "LeaderElection",
 ];
 
-const GENERATION_BYTES: usize = 3 << 20;
-const EVENTS_PER_OBJECT: usize = 16;
 const MESSAGE_BYTES: usize = 2048;
-/// How long after a failure a new event is still added to its report.
-const LATE_EVENT_WINDOW: SignedDuration = SignedDuration::from_secs(15);
-const MAX_LISTENERS: usize = 10_000;
-const MAX_ENVIRONMENT_BYTES: usize = 4 << 20;
-
-struct Stored {
-    name: Key,
-    /// Tells an object from an earlier one of the same name.
-    uid: Option<Key>,
-    record: EventRecord,
-}
-
-/// Two generations: when the newer is full the older is dropped, so objects with recent events always stay.
-#[derive(Default)]
-pub(super) struct EventStore {
-    newer: HashMap<Key, Vec<Stored>>,
-    older: HashMap<Key, Vec<Stored>>,
-    newer_bytes: usize,
-    /// The reports that Pods, by UID, have just failed into.
-    listeners: HashMap<Key, (ReportId, Timestamp)>,
-    /// The secrets of those Pods. Until they are known, no event is passed on: the capture will have it.
-    environments: HashMap<Key, Environment>,
-    environment_bytes: usize,
-}
-
-impl EventStore {
-    /// Stores an event, and says whether it is new and not a repeat.
-    fn insert(&mut self, event: &Event, record: EventRecord) -> bool {
-        let object = &event.involved_object;
-        let key = Key::of((&object.namespace, &object.kind, &object.name));
-        let before = self.newer.get(&key).map_or(0, |events| size(events));
-        let events = self.newer.entry(key).or_insert_with(|| self.older.remove(&key).unwrap_or_default());
-        let name = Key::of((&event.metadata.name, &record.reason));
-        let count = events.len();
-        events.retain(|stored| stored.name != name);
-        let is_new = events.len() == count;
-        if events.len() >= EVENTS_PER_OBJECT {
-            let least_telling = events.iter().position(|stored| stored.record.kind != "Warning");
-            events.remove(least_telling.unwrap_or(0));
-        }
-        events.reserve_exact(1);
-        events.push(Stored { name, uid: (!object.uid.is_empty()).then(|| Key::of(&object.uid)), record });
-        self.newer_bytes = (self.newer_bytes + size(events)).saturating_sub(before);
-        is_new
-    }
-
-    /// Starts a new generation if this one is full, and says whether that dropped anything.
-    fn rotate(&mut self) -> bool {
-        if self.newer_bytes < GENERATION_BYTES {
-            return false;
-        }
-        self.newer_bytes = 0;
-        !std::mem::replace(&mut self.older, std::mem::take(&mut self.newer)).is_empty()
-    }
-
-    pub fn about(
-        &self,
-        namespace: &str,
-        kind: &str,
-        name: &str,
-        uid: &str,
-    ) -> impl Iterator<Item = &EventRecord> + use<'_> {
-        let (key, uid) = (Key::of((namespace, kind, name)), Key::of(uid));
-        let events = self.newer.get(&key).or_else(|| self.older.get(&key));
-        events
-            .into_iter()
-            .flatten()
-            .filter(move |stored| stored.uid.is_none_or(|own| own == uid))
-            .map(|stored| &stored.record)
-    }
-
-    pub fn about_pod(&self, pod: &Meta) -> impl Iterator<Item = &EventRecord> + use<'_> {
-        self.about(&pod.namespace, "Pod", &pod.name, &pod.uid)
-    }
-
-    /// Says whether there was room.
-    pub fn listen(&mut self, pod_uid: &str, report: &ReportId, now: Timestamp) -> bool {
-        let has_room = self.listeners.len() < MAX_LISTENERS;
-        if has_room {
-            self.listeners.insert(Key::of(pod_uid), (report.clone(), now));
-        }
-        has_room
-    }
-
-    /// Adds to what is masked in the events of a Pod that is listening, and says whether there was room.
-    pub fn mask_with(&mut self, pod_uid: &str, mut environment: Environment) -> bool {
-        let key = Key::of(pod_uid);
-        if let Some(earlier) = self.environments.remove(&key) {
-            self.environment_bytes = self.environment_bytes.saturating_sub(earlier.size());
-            environment.absorb(earlier);
-        }
-        let has_room = self.environment_bytes + environment.size() <= MAX_ENVIRONMENT_BYTES;
-        if has_room && self.listeners.contains_key(&key) {
-            self.environment_bytes += environment.size();
-            self.environments.insert(key, environment);
-        }
-        has_room
-    }
-
-    /// Masks a Pod's secrets in a message, and says whether they are known.
-    pub fn mask(&mut self, pod_uid: &str, message: &mut String) -> bool {
-        self.environments.get_mut(&Key::of(pod_uid)).map(|environment| environment.mask(message)).is_some()
-    }
-
-    pub fn forget_listeners(&mut self, now: Timestamp) {
-        self.listeners.retain(|_, (_, since)| now.duration_since(*since) < LATE_EVENT_WINDOW);
-        self.environments.retain(|key, _| self.listeners.contains_key(key));
-        self.environment_bytes = self.environments.values().map(Environment::size).sum();
-    }
-}
-
-fn size(events: &[Stored]) -> usize {
-    const ALLOCATION_OVERHEAD: usize = 160;
-    events.iter().map(|stored| size_of::<Stored>() + ALLOCATION_OVERHEAD + stored.record.message.len()).sum()
-}
-
-/// Sorted as a report holds them.
-pub(super) fn oldest_first<'a>(events: impl Iterator<Item = &'a EventRecord>) -> Vec<EventRecord> {
-    let mut events: Vec<_> = events.cloned().collect();
-    events.sort_by_key(|event| event.last_seen);
-    events
-}
 
 /// Whether the kubelet, and not a drain, is evicting the Pod.
 pub(super) fn is_kubelet_eviction(event: &EventRecord) -> bool {
@@ -192,7 +67,7 @@ impl Detector {
         let mut record = event.record();
         shorten(&mut record.message, MESSAGE_BYTES);
         match (object.kind.as_str(), event.reason.as_str()) {
-            (_, "FailedCreate") => self.observe_refusal(object, &record, now),
+            (_, "FailedCreate") => self.observe_failed_create(object, &record, now),
             ("CronJob", "SuccessfulDelete") => self.observe_cron_deletion(object, &record, now),
             _ => {}
         }
@@ -208,7 +83,7 @@ impl Detector {
         }
         let key = Key::of(&object.uid);
         if is_kubelet_eviction(&record) || record.reason == "FailedPreStopHook" {
-            match self.departures.get(&key).map(|departure| departure.pod.clone()) {
+            match self.terminating.get(&key).map(|terminating| terminating.pod.clone()) {
                 Some(pod) => self.act_on_events(&pod, now),
                 None if self.pods.contains_key(&key) => {
                     self.signals
@@ -218,7 +93,7 @@ impl Detector {
             }
         }
         let is_wanted = is_telling(&record) && self.events.mask(&object.uid, &mut record.message);
-        if let Some((report, _)) = self.events.listeners.get(&key).filter(|_| is_wanted) {
+        if let Some(report) = self.events.listener(&object.uid).filter(|_| is_wanted) {
             let amendment = Amendment::Event { pod_uid: object.uid.clone(), event: record };
             self.signals.push(Signal::Amend(report.clone(), amendment));
         }

@@ -3,13 +3,11 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    Amendment, ContainerRef, Detector, Failure, PodRef, Signal, Tally,
-    events::is_kubelet_eviction,
-    key::Key,
-    pods::{PodRecord, Visit},
+    Amendment, ContainerRef, Detector, Failure, PodRef, RestartRange, Signal, events::is_kubelet_eviction, pods::Visit,
 };
 use crate::{
-    api::{Class, ContainerRole, EventRecord, Outcome, Symptom, Waiting},
+    api::{Class, ContainerRole, EventRecord, Outcome, Symptom},
+    engine::state::key::Key,
     model::{ContainerStatus, Pod, Terminated},
 };
 
@@ -17,37 +15,9 @@ use crate::{
 /// itself by design.
 const SHORTEST_USEFUL_RUN: SignedDuration = SignedDuration::from_secs(60);
 /// At start-up, a crash that the container has come back from is still worth a report if it is this recent.
-pub(super) const LOOK_BACK: SignedDuration = SignedDuration::from_hours(24);
+pub const LOOK_BACK: SignedDuration = SignedDuration::from_hours(24);
 /// Times in a Pod's status are whole seconds.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_secs(1);
-
-/// What has been seen of a container that has restarted, failed or been unable to start.
-#[derive(Clone)]
-pub(super) struct ContainerHistory {
-    name: Key,
-    /// The last two instances seen to have ended, which is as many as a status shows.
-    ended: [Option<Key>; 2],
-    through: u32,
-    /// The most telling reason that it gave for not running. The status soon overwrites it.
-    pub waiting: Option<Box<Waiting>>,
-}
-
-impl PodRecord {
-    pub fn history(&self, container: &str) -> Option<&ContainerHistory> {
-        let name = Key::of(container);
-        self.containers.iter().find(|history| history.name == name)
-    }
-
-    pub fn history_mut(&mut self, container: &str) -> &mut ContainerHistory {
-        let name = Key::of(container);
-        let index = self.containers.iter().position(|history| history.name == name).unwrap_or_else(|| {
-            let new = ContainerHistory { name, ended: [None; 2], through: 0, waiting: None };
-            self.containers = self.containers.iter().cloned().chain([new]).collect();
-            self.containers.len() - 1
-        });
-        &mut self.containers[index]
-    }
-}
 
 /// One ended instance, as a status shows it.
 struct End<'a> {
@@ -81,12 +51,6 @@ fn ends(role: ContainerRole, status: &ContainerStatus) -> impl Iterator<Item = E
     last.chain(current)
 }
 
-pub(super) fn run_time(terminated: &Terminated) -> Option<SignedDuration> {
-    // A container that never started has the epoch as its start.
-    let started = terminated.started_at.filter(|started| started.as_second() > 0)?;
-    Some(terminated.finished_at?.duration_since(started))
-}
-
 impl Detector {
     pub(super) fn check_exits(&mut self, visit: &mut Visit) {
         let pod = visit.pod;
@@ -95,7 +59,7 @@ impl Detector {
                 self.check_end(visit, &end);
             }
             // Restarts from before start-up are not counted, even where the status has forgotten how they ended.
-            if !visit.witnessed && status.restart_count > 0 {
+            if !visit.seen_live && status.restart_count > 0 {
                 let history = visit.record.history_mut(&status.name);
                 history.through = history.through.max(status.restart_count);
             }
@@ -110,7 +74,7 @@ impl Detector {
         if history.is_some_and(|history| history.ended.contains(&identity)) {
             return;
         }
-        let symptom = self.judge(visit, end);
+        let symptom = self.classify(visit, end).inspect_err(|reason| visit.trace(Some(&end.status.name), reason)).ok();
         if symptom.is_none()
             && terminated.exit_code == 0
             && self.may_be_followed(visit.pod)
@@ -127,7 +91,7 @@ impl Detector {
         }
         let history = visit.record.history_mut(&end.status.name);
         let before = end.ordinal - 1;
-        let after = if visit.witnessed { history.through.min(before) } else { before };
+        let after = if visit.seen_live { history.through.min(before) } else { before };
         history.ended = [identity, history.ended[0]];
         history.through = history.through.max(end.ordinal);
         let earlier_waiting = history.waiting.take().map(|waiting| *waiting);
@@ -146,11 +110,11 @@ impl Detector {
             superseded: end.superseded,
             waiting: end.status.state.waiting.clone().or(earlier_waiting.filter(|_| is_lost)),
         };
-        let mut failure = Failure::new(self.workloads.share(&visit.workload), class, symptom, at, visit.witnessed)
+        let mut failure = Failure::new(self.workloads.share(&visit.workload), class, symptom, at, visit.seen_live)
             .of_pod(PodRef::held(pod))
             .in_container(Some(container));
         let earlier_failed = pod.runs_to_completion() || end.status.state.running.is_none();
-        failure.tally = Tally { after, through: end.ordinal, witnessed: visit.witnessed, earlier_failed };
+        failure.restarts = RestartRange { after, through: end.ordinal, seen_live: visit.seen_live, earlier_failed };
         if pod.spec.restart_policy == "Never" && end.role != ContainerRole::Sidecar {
             failure.outcome = Some(Outcome::Failed);
         } else if pod.status.phase == "Succeeded" {
@@ -160,29 +124,41 @@ impl Detector {
         self.emit(failure, visit.now);
     }
 
-    fn judge(&self, visit: &Visit, end: &End) -> Option<Symptom> {
+    /// What failure the end is, or else why it is none.
+    fn classify(&self, visit: &Visit, end: &End) -> Result<Symptom, &'static str> {
         let (pod, terminated) = (visit.pod.as_ref(), end.terminated);
-        if self.was_told_to_stop(visit, end) || (!visit.witnessed && is_history(pod, end, visit.now)) {
-            return None;
+        if self.was_told_to_stop(visit, end) {
+            return Err("passed over: the container was told to stop, and its Pod is judged as a whole");
+        }
+        if !visit.seen_live && is_history(pod, end, visit.now) {
+            return Err("passed over: the container ended before start-up, and that has been made good");
         }
         let events = || self.events.about_pod(&pod.metadata).filter(|event| is_about(event, end));
         let waiting_reason = end.status.state.waiting.as_ref().map_or("", |waiting| &waiting.reason);
         if waiting_reason == "PostStartHookError" || events().any(|event| event.reason == "FailedPostStartHook") {
-            return Some(Symptom::HookFailed);
+            return Ok(Symptom::HookFailed);
         }
         if terminated.exit_code != 0 {
-            return Some(Symptom::Exited);
+            return Ok(Symptom::Exited);
         }
         let should_stay_up = match end.role {
             ContainerRole::Init | ContainerRole::Other(_) => false,
             ContainerRole::Sidecar => true,
             ContainerRole::Regular => !pod.runs_to_completion(),
         };
-        let was_brief = run_time(terminated).is_some_and(|time| time < SHORTEST_USEFUL_RUN);
+        let was_brief = terminated.run_time().is_some_and(|time| time < SHORTEST_USEFUL_RUN);
         let was_probed = || events().any(|event| event.reason == "Killing" && event.message.contains(" probe"));
         let was_oom_killed = terminated.reason == "OOMKilled";
-        (should_stay_up && (was_brief || was_oom_killed || was_probed()) && !was_restarted_for_an_edit(events()))
-            .then_some(Symptom::Exited)
+        if !should_stay_up {
+            return Err("passed over: the container finished its work with exit code 0");
+        }
+        if !(was_brief || was_oom_killed || was_probed()) {
+            return Err("passed over: the container exited 0 after more than a minute, as a worker may by design");
+        }
+        if was_restarted_for_an_edit(events()) {
+            return Err("passed over: the kubelet restarted the container because its spec was edited");
+        }
+        Ok(Symptom::Exited)
     }
 
     /// Whether the instance ended because its Pod was ending, which is judged for the Pod as a whole.
@@ -195,12 +171,12 @@ impl Detector {
         let is_last =
             end.status.state.terminated.as_ref() == Some(end.terminated) || end.terminated.container_id.is_empty();
         let events = || self.events.about_pod(&pod.metadata);
-        let departure = self.departures.get(&visit.key);
+        let terminating = self.terminating.get(&visit.key);
         let was_signalled = matches!(end.terminated.exit_code, 0 | 137 | 143) && end.terminated.reason != "OOMKilled";
         // The API server moves a deletion's start forward when the kubelet finishes it, so an end that is first seen
         // after the deletion, and by a signal, is put down to the deletion whatever the times say.
         let deleted = pod.metadata.deletion_timestamp.is_some()
-            && (ended_since(departure.map(|departure| departure.began).or(pod.metadata.deletion_started_at()))
+            && (ended_since(terminating.map(|terminating| terminating.began).or(pod.metadata.deletion_started_at()))
                 || (is_last && (visit.record.was_deleting || was_signalled)));
         let disrupted = pod.disruption().is_some()
             && ended_since(pod.condition("DisruptionTarget").and_then(|target| target.last_transition_time));

@@ -4,18 +4,20 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{
-    Amendment, ContainerRef, Detector, Failure, JobFailure, PodRef, Signal, Workload,
-    departures::main_container,
-    events::oldest_first,
-    key::{Key, Presence},
-    lasting::Clock,
-    pods::{Life, Visit},
-};
+use super::{Amendment, ContainerRef, Detector, Failure, JobFailure, PodRef, Signal, pods::Visit, stuck::Deadline};
 use crate::{
     api::{Class, EventRecord, JobFacts, Outcome, Symptom, keys},
     config::Period,
-    model::{Change, InvolvedObject, Job},
+    engine::{
+        owners::Workload,
+        state::{
+            events::oldest_first,
+            key::Key,
+            pods::Life,
+            relist::{Presence, Relist},
+        },
+    },
+    model::{Change, InvolvedObject, Job, main_container},
 };
 
 /// A deleted Job is remembered while its Pods stop, and while its CronJob shows whether it was replaced.
@@ -38,7 +40,7 @@ pub(super) struct JobRecord {
 
 /// A limit on a Job's run time, and the Pod whose log would show what it is doing.
 struct Stall {
-    clock: Clock,
+    deadline: Deadline,
     pod: Option<(PodRef, Option<ContainerRef>)>,
 }
 
@@ -56,10 +58,10 @@ impl Detector {
     pub(super) fn observe_job(&mut self, change: Change<Job>, now: Timestamp) {
         match change {
             Change::Listing(scope) => {
-                Presence::doubt(self.jobs.values_mut().map(|record| &mut record.presence), scope.as_deref());
+                Relist::begin(self.jobs.values_mut().map(|record| &mut record.presence), scope.as_deref());
             }
             Change::Listed(scope) => {
-                Presence::remove_vanished(&mut self.jobs, scope.as_deref(), |record| &record.presence)
+                Relist::finish_and_remove(&mut self.jobs, scope.as_deref(), |record| &record.presence)
             }
             Change::Applied(job) => self.apply_job(&job, job.metadata.deletion_timestamp.is_some(), now),
             Change::Deleted(job) => self.apply_job(&job, true, now),
@@ -85,7 +87,7 @@ impl Detector {
             Outcome::Failed => self.job_failed(key, now),
             Outcome::Succeeded => {
                 let created = job.metadata.creation_timestamp.unwrap_or(now);
-                self.history.record_success(&workload, created, &mut self.signals);
+                self.record_success(&workload, created);
                 let facts = self.job_facts(key).map(Box::new);
                 self.signals.push(Signal::Amend(workload.report(Class::Run, ""), Amendment::Succeeded(facts)));
             }
@@ -113,9 +115,9 @@ impl Detector {
             has_failed_pod: false,
             stall: None,
         };
-        let witnessed = self.pods_listed;
+        let seen_live = self.pods_listed;
         let mut stall = limit.zip(job.status.start_time).map(|(allowance, since)| {
-            Box::new(Stall { clock: Clock { since, allowance, emitted_at: None, witnessed }, pod: None })
+            Box::new(Stall { deadline: Deadline { since, allowance, emitted_at: None, seen_live }, pod: None })
         });
         if let Some(previous) = previous {
             record.deleted_at = previous.deleted_at.or(record.deleted_at);
@@ -124,8 +126,8 @@ impl Detector {
                 (record.outcome, record.facts) = (Outcome::Failed, previous.facts);
             }
             if let Some((stall, old)) = stall.as_mut().zip(previous.stall) {
-                (stall.clock.emitted_at, stall.clock.witnessed, stall.pod) =
-                    (old.clock.emitted_at, old.clock.witnessed, old.pod);
+                (stall.deadline.emitted_at, stall.deadline.seen_live, stall.pod) =
+                    (old.deadline.emitted_at, old.deadline.seen_live, old.pod);
             }
         }
         record.stall = stall.filter(|_| record.should_be_running());
@@ -140,7 +142,7 @@ impl Detector {
         }
         let (report, workload) = (record.workload.report(Class::Run, ""), record.workload.clone());
         self.signals.push(Signal::JobFailed(Box::new(JobFailure { report, workload, job, at })));
-        self.settle_departures_of(key, now);
+        self.check_terminating_of(key, now);
     }
 
     fn job_facts(&self, key: Key) -> Option<JobFacts> {
@@ -172,7 +174,7 @@ impl Detector {
                 | Symptom::Rejected
                 | Symptom::Stopped
         );
-        !record.is_ignored && (failure.tally.witnessed || record.outcome != Outcome::Succeeded)
+        !record.is_ignored && (failure.restarts.seen_live || record.outcome != Outcome::Succeeded)
     }
 
     pub(super) fn job_is_ignored(&self, uid: &str) -> bool {
@@ -226,14 +228,14 @@ impl Detector {
     pub(super) fn tick_jobs(&mut self, now: Timestamp) {
         let mut stalled = Vec::new();
         self.jobs.retain(|key, record| {
-            if let Some(stall) = record.stall.as_mut().filter(|stall| stall.clock.is_due(&self.config, now)) {
-                let mut failure = stall.clock.strike(record.workload.clone(), Class::Run, Symptom::Stalled, now);
+            if let Some(stall) = record.stall.as_mut().filter(|stall| stall.deadline.is_due(&self.config, now)) {
+                let mut failure = stall.deadline.fire(record.workload.clone(), Class::Run, Symptom::Stalled, now);
                 (failure.pod, failure.container) =
                     stall.pod.clone().map_or((None, None), |(pod, container)| (Some(pod), container));
                 stalled.push(failure);
             }
             let is_awaited =
-                || record.outcome == Outcome::Failed && self.departures.values().any(|held| held.job == Some(*key));
+                || record.outcome == Outcome::Failed && self.terminating.values().any(|held| held.job == Some(*key));
             record.deleted_at.is_none_or(|deleted| now.duration_since(deleted) < HOLD) || is_awaited()
         });
         for failure in stalled {

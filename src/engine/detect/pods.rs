@@ -4,47 +4,22 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{
-    Amendment, Detector, Signal, Workload,
-    exits::ContainerHistory,
-    key::{Key, Presence},
-};
+use super::{Amendment, Detector, Signal};
 use crate::{
     api::{Class, keys},
+    engine::{
+        owners::Workload,
+        state::{
+            key::Key,
+            pods::{Life, PodRecord},
+            relist::{Presence, Relist},
+        },
+    },
     model::{Change, ContainerSpec, Meta, Pod, Requests},
 };
 
 /// However slowly a container crashes, this long without a crash is recovery.
 const LONGEST_PROBATION: SignedDuration = SignedDuration::from_mins(30);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Life {
-    Live,
-    Deleting,
-    Succeeded,
-    Failed,
-}
-
-/// All that is kept of a Pod.
-pub(super) struct PodRecord {
-    pub presence: Presence,
-    pub workload: Key,
-    pub node: Key,
-    pub cpu: f32,
-    pub memory: f32,
-    /// From which second the Pod counts as healthy, if it stays Ready.
-    pub steady_at: i64,
-    pub life: Life,
-    /// Whether its deletion had begun before the latest update.
-    pub was_deleting: bool,
-    /// Whether it has failed and not been Ready since.
-    pub is_failing: bool,
-    /// Whether what ended the whole Pod has been emitted.
-    pub is_settled: bool,
-    pub pre_stop_reported: bool,
-    /// Empty unless a container has restarted or failed.
-    pub containers: Box<[ContainerHistory]>,
-}
 
 /// A Pod under examination.
 pub(super) struct Visit<'a> {
@@ -53,20 +28,27 @@ pub(super) struct Visit<'a> {
     pub workload: Workload,
     pub record: PodRecord,
     /// Whether its earlier states were seen too.
-    pub witnessed: bool,
+    pub seen_live: bool,
     pub is_gone: bool,
     pub now: Timestamp,
+}
+
+impl Visit<'_> {
+    /// Logs a decision about the Pod, at debug level.
+    pub fn trace(&self, container: Option<&str>, decision: &str) {
+        tracing::debug!(namespace = self.pod.metadata.namespace, pod = self.pod.metadata.name, container, "{decision}");
+    }
 }
 
 impl Detector {
     pub(super) fn observe_pod(&mut self, change: Change<Arc<Pod>>, now: Timestamp) {
         match change {
             Change::Listing(scope) => {
-                Presence::doubt(self.pods.values_mut().map(|record| &mut record.presence), scope.as_deref());
+                Relist::begin(self.pods.values_mut().map(|record| &mut record.presence), scope.as_deref());
             }
             Change::Listed(scope) => {
                 let all = self.pods.iter().map(|(key, record)| (key, &record.presence));
-                for key in Presence::vanished(all, scope.as_deref()) {
+                for key in Relist::finish(all, scope.as_deref()) {
                     self.forget_pod(key, now);
                 }
             }
@@ -82,7 +64,7 @@ impl Detector {
     /// are acted on.
     pub fn inspect(&mut self, pod: &Arc<Pod>, now: Timestamp) -> Vec<Signal> {
         self.act_on_events(pod, now);
-        self.take_signals(now)
+        self.take_signals()
     }
 
     pub(super) fn act_on_events(&mut self, pod: &Arc<Pod>, now: Timestamp) {
@@ -96,9 +78,19 @@ impl Detector {
     }
 
     pub(super) fn ignores(&self, object: &Meta) -> bool {
-        object.annotation(keys::IGNORE_ANNOTATION) == Some("true")
-            || object.label(keys::PROBE_LABEL).is_some()
-            || !self.config.watch.covers(&object.namespace)
+        self.reason_to_ignore(object).is_some()
+    }
+
+    fn reason_to_ignore(&self, object: &Meta) -> Option<&'static str> {
+        if object.annotation(keys::IGNORE_ANNOTATION) == Some("true") {
+            Some("passed over: it has the annotation coroner.dev/ignore")
+        } else if object.label(keys::PROBE_LABEL).is_some() {
+            Some("passed over: it is one of Coroner's own probes")
+        } else if !self.config.watch.covers(&object.namespace) {
+            Some("passed over: its namespace is not watched")
+        } else {
+            None
+        }
     }
 
     fn visit(&mut self, pod: &Arc<Pod>, is_gone: bool, now: Timestamp) {
@@ -107,22 +99,23 @@ impl Detector {
         let previous = self.pods.remove(&key);
         let previous_life = previous.as_ref().map(|record| record.life);
         let record = self.refresh(previous, pod, &workload);
-        let witnessed = self.pods_listed || previous_life.is_some();
-        let mut visit = Visit { key, pod, workload, record, witnessed, is_gone, now };
+        let seen_live = self.pods_listed || previous_life.is_some();
+        let mut visit = Visit { key, pod, workload, record, seen_live, is_gone, now };
 
         if previous_life.is_none() {
             self.pod_was_created(&visit);
         }
-        if self.ignores(&pod.metadata) {
+        if let Some(reason) = self.reason_to_ignore(&pod.metadata) {
+            visit.trace(None, reason);
             self.waits.remove(&key);
             self.pods.insert(key, visit.record);
             return;
         }
         self.follow_if_at_risk(pod);
-        self.track_departure(&visit, previous_life);
+        self.track_terminating(&visit, previous_life);
         self.check_exits(&mut visit);
         self.check_pod_end(&mut visit);
-        self.check_lasting(&mut visit);
+        self.check_stuck(&mut visit);
         self.note_running_pod(&visit);
         if visit.record.life == Life::Succeeded && previous_life != Some(Life::Succeeded) {
             self.pod_succeeded(&visit);
@@ -130,7 +123,7 @@ impl Detector {
         self.pods.insert(key, visit.record);
         if pod.metadata.deletion_timestamp.is_some() {
             self.check_pre_stop(pod, now);
-            self.settle_departure(key, now);
+            self.check_terminating(key, now);
         }
     }
 
@@ -168,7 +161,7 @@ impl Detector {
         let last_run = pod
             .containers()
             .filter(|(_, status)| status.restart_count > 1)
-            .filter_map(|(_, status)| super::exits::run_time(status.last_state.terminated.as_ref()?))
+            .filter_map(|(_, status)| status.last_state.terminated.as_ref()?.run_time())
             .max()
             .unwrap_or_default();
         let probation =
@@ -184,11 +177,7 @@ impl Detector {
             return;
         }
         if is_own_run || workload.owner.is_some() {
-            self.history.record_success(
-                workload,
-                pod.metadata.creation_timestamp.unwrap_or(visit.now),
-                &mut self.signals,
-            );
+            self.record_success(workload, pod.metadata.creation_timestamp.unwrap_or(visit.now));
         }
         if is_own_run {
             self.signals.push(Signal::Amend(workload.report(Class::Run, ""), Amendment::Succeeded(None)));
@@ -197,10 +186,10 @@ impl Detector {
 
     fn forget_pod(&mut self, key: Key, now: Timestamp) {
         self.waits.remove(&key);
-        if let Some(departure) = self.departures.get_mut(&key) {
-            departure.gone_at.get_or_insert(now);
+        if let Some(terminating) = self.terminating.get_mut(&key) {
+            terminating.gone_at.get_or_insert(now);
         }
-        self.settle_departure(key, now);
+        self.check_terminating(key, now);
         self.pods.remove(&key);
         self.followed.remove(&key);
     }

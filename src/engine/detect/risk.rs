@@ -1,8 +1,9 @@
 //! Which logs may vanish before they can be read, and so are followed.
 
-use super::{Detector, Signal, events::is_kubelet_eviction, key::Key, signal::running_instance};
+use super::{Detector, Signal, events::is_kubelet_eviction, signal::running_instance};
 use crate::{
     api::{ContainerRole, keys},
+    engine::state::key::Key,
     model::{Pod, Risk},
 };
 

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::Workload;
 use crate::{
     api::{
-        Class, Dropped, EventRecord, JobFacts, NodeIncident, Outcome, ReportId, ReportSummary, Subject, Symptom,
-        Waiting, naming::short_hash,
+        Class, Dropped, EventRecord, JobFacts, NodeIncident, Outcome, ReportId, Subject, Symptom, Waiting,
+        naming::short_hash,
     },
+    engine::owners::Workload,
     model::{ContainerInstance, ContainerStatus, Pod, Risk, Terminated},
     text::redact::Environment,
 };
@@ -21,12 +21,14 @@ pub enum Signal {
     /// Something to add to a report, if it exists.
     Amend(ReportId, Amendment),
     /// A node is in trouble. The report belongs in the operator's namespace.
-    Node(Box<NodeTrouble>),
+    Node(Box<NodeFailure>),
+    /// Something to add to the Node report of this name, if it exists.
+    AmendNode(String, Amendment),
     /// This log may vanish before it can be read.
     Follow(ContainerInstance, Risk),
     /// The container with this ID ended well, and its log is not needed.
     Release(String),
-    /// Read this Pod and pass it to [`super::Detector::inspect`].
+    /// Read this Pod and pass it to the pipeline's `inspect`.
     Inspect {
         namespace: String,
         pod: String,
@@ -49,7 +51,7 @@ pub struct Failure {
     pub seen: Timestamp,
     pub pod: Option<PodRef>,
     pub container: Option<ContainerRef>,
-    pub tally: Tally,
+    pub restarts: RestartRange,
     /// A lasting state that was emitted before. It refreshes a report, and never makes one.
     pub is_repeat: bool,
     pub outcome: Option<Outcome>,
@@ -84,18 +86,18 @@ pub struct ContainerRef {
 /// Which of a container's instances a failure stands for: those after `after`, up to and including `through`.
 /// Anything that is not a container's end happens once, and is instance 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tally {
+pub struct RestartRange {
     pub after: u32,
     pub through: u32,
     /// True when it was seen to happen, and false when it was found at start-up and may have been counted before.
-    pub witnessed: bool,
+    pub seen_live: bool,
     /// Whether the instances before `after`, which nobody may have seen, are very likely failures too.
     pub earlier_failed: bool,
 }
 
-impl Tally {
-    pub fn once(witnessed: bool) -> Self {
-        Self { after: 0, through: 1, witnessed, earlier_failed: false }
+impl RestartRange {
+    pub fn once(seen_live: bool) -> Self {
+        Self { after: 0, through: 1, seen_live, earlier_failed: false }
     }
 }
 
@@ -126,7 +128,7 @@ pub enum Amendment {
 }
 
 #[derive(Clone, Debug)]
-pub struct NodeTrouble {
+pub struct NodeFailure {
     /// The report's name.
     pub report: String,
     pub subject: Subject,
@@ -138,7 +140,7 @@ pub struct NodeTrouble {
 
 impl Failure {
     /// A failure that happens once, to no Pod in particular.
-    pub(super) fn new(workload: Arc<Workload>, class: Class, symptom: Symptom, at: Timestamp, witnessed: bool) -> Self {
+    pub(super) fn new(workload: Arc<Workload>, class: Class, symptom: Symptom, at: Timestamp, seen_live: bool) -> Self {
         Self {
             report: workload.report(class, ""),
             class: workload.report_class(class),
@@ -149,12 +151,19 @@ impl Failure {
             seen: at,
             pod: None,
             container: None,
-            tally: Tally::once(witnessed),
+            restarts: RestartRange::once(seen_live),
             is_repeat: false,
             job: None,
             events: Vec::new(),
             explained_by: None,
         }
+    }
+
+    /// Stands for a Pod that a person asked about, in which nothing has failed.
+    pub fn requested(workload: Workload, pod: &Arc<Pod>, now: Timestamp) -> Self {
+        Self::new(Arc::new(workload), Class::Run, Symptom::Requested, now, true)
+            .of_pod(PodRef::held(pod))
+            .in_container(crate::model::main_container(pod).map(ContainerRef::current))
     }
 
     pub(super) fn of_pod(self, pod: PodRef) -> Self {
@@ -185,22 +194,20 @@ impl Failure {
         }
     }
 
-    /// What a report on this failure alone would be, before any diagnosis.
-    pub fn summary(&self) -> ReportSummary {
-        ReportSummary {
-            namespace: self.report.namespace.clone(),
-            name: self.report.name.clone(),
-            subject: self.workload.subject.clone(),
-            owner: self.workload.owner.clone(),
-            class: Some(self.class),
-            symptom: Some(self.symptom),
-            outcome: self.outcome,
-            ..ReportSummary::default()
-        }
+    /// Logs a decision about it, at debug level.
+    pub fn trace(&self, decision: &str) {
+        tracing::debug!(
+            namespace = self.report.namespace,
+            pod = self.pod.as_ref().map(|pod| pod.name.as_str()),
+            container = self.container.as_ref().map(|container| container.name.as_str()),
+            symptom = ?self.symptom,
+            report = self.report.name,
+            "{decision}"
+        );
     }
 
     pub fn occurrence_id(&self) -> String {
-        format!("{}-{}", self.ledger_key(), self.tally.through)
+        format!("{}-{}", self.ledger_key(), self.restarts.through)
     }
 
     /// The container instance whose log bears on the failure, if one ever ran.

@@ -1,12 +1,13 @@
 mod exits;
+mod health;
 mod jobs;
-mod lasting;
-mod standing;
+mod stuck;
 
 use serde_json::{Value, json};
 
-use super::{testing::*, *};
+use super::*;
 use crate::api::{Class, Outcome, Symptom};
+use crate::engine::testing::*;
 
 fn healthy(name: &str) -> Value {
     replica(name, status(0, running(0), json!({})))

@@ -13,9 +13,11 @@ use std::{
 
 use jiff::Timestamp;
 
+use super::summary::ReportSummary;
 use crate::{
-    api::{Outcome, ReportSummary, Resolution, Series},
+    api::{Outcome, Resolution},
     config,
+    engine::owners::Series,
 };
 
 /// A report that the caps keep beyond their limit is no larger than this.

@@ -6,22 +6,24 @@ use jiff::Timestamp;
 
 use super::{
     episodes, intervals,
-    ledger::{self, Knowledge, Sighting},
+    ledger::{self, CountEntry, MergeContext},
+    summary::ReportSummary,
 };
 use crate::{
     api::{
         Class, FailureReport, FailureReportSpec, JobFacts, NodeIncident, Occurrence, Outcome, Owner, Related, Relation,
-        ReportId, ReportSummary, Subject, Symptom,
+        ReportId, Subject, Symptom,
     },
     engine::{
-        detect::{Amendment, Failure, JobFailure, NodeTrouble, Workload},
+        detect::{Amendment, Failure, JobFailure, NodeFailure},
         diagnose::Catalogue,
         evidence,
+        owners::Workload,
     },
 };
 
 const MAX_OCCURRENCES: usize = 8;
-const MAX_SIGHTINGS: usize = 20_000;
+const MAX_COUNT_ENTRIES: usize = 20_000;
 const MAX_AMENDMENTS: usize = 32;
 const MAX_EVENTS: usize = 16;
 
@@ -41,11 +43,19 @@ impl Identity {
     }
 }
 
+/// A change to a report that comes with no evidence to gather.
+pub enum Update {
+    JobFailed(Box<JobFailure>),
+    Node(Box<NodeFailure>),
+    /// Adds to a report, and never makes one.
+    Amend(Amendment),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
     /// Absent when the draft only adds to a report, and must not create one.
     pub identity: Option<Identity>,
-    pub sightings: Vec<Sighting>,
+    pub count_entries: Vec<CountEntry>,
     pub occurrences: Vec<Occurrence>,
     pub outcome: Option<Outcome>,
     pub last_seen: Option<Timestamp>,
@@ -68,12 +78,12 @@ impl Draft {
             return;
         }
         self.identity = Some(Identity::of(&failure.workload, failure.class));
-        if failure.tally.witnessed || failure.explained_by.is_some() {
+        if failure.restarts.seen_live || failure.explained_by.is_some() {
             self.explained_by = Some(failure.explained_by.clone());
             self.amendments.retain(|amendment| !matches!(amendment, Amendment::Superseded(_)));
         }
-        if self.sightings.len() < MAX_SIGHTINGS {
-            self.sightings.push(Sighting::of(failure, term, now));
+        if self.count_entries.len() < MAX_COUNT_ENTRIES {
+            self.count_entries.push(CountEntry::of(failure, term, now));
         } else {
             self.overflowed = true;
         }
@@ -92,21 +102,29 @@ impl Draft {
         }
     }
 
-    pub fn add_job_failure(&mut self, failure: JobFailure) {
+    pub fn apply(&mut self, update: Update) {
+        match update {
+            Update::JobFailed(failure) => self.add_job_failure(*failure),
+            Update::Node(failure) => self.add_node_failure(*failure),
+            Update::Amend(amendment) => self.add_amendment(amendment),
+        }
+    }
+
+    fn add_job_failure(&mut self, failure: JobFailure) {
         self.identity.get_or_insert_with(|| Identity::of(&failure.workload, Class::Run));
         self.widen(failure.at, failure.at);
         self.outcome = self.outcome.max(Some(Outcome::Failed));
         self.set_job(Some(failure.job));
     }
 
-    pub fn add_node_trouble(&mut self, trouble: NodeTrouble) {
-        let NodeTrouble { subject, class, first_seen, last_seen, incident, .. } = trouble;
+    fn add_node_failure(&mut self, trouble: NodeFailure) {
+        let NodeFailure { subject, class, first_seen, last_seen, incident, .. } = trouble;
         self.identity = Some(Identity { subject, owner: None, class, team_labels: BTreeMap::new() });
         self.widen(first_seen, last_seen);
         self.node = Some(Box::new(incident));
     }
 
-    pub fn add_amendment(&mut self, amendment: Amendment) {
+    fn add_amendment(&mut self, amendment: Amendment) {
         if let Amendment::Succeeded(job) = amendment {
             self.outcome = Some(Outcome::Succeeded);
             self.set_job(job.map(|job| *job));
@@ -156,22 +174,28 @@ impl Draft {
 
     /// Roughly how much memory it takes.
     pub fn weight(&self) -> usize {
-        1024 + self.occurrences.iter().map(weight_of).sum::<usize>() + self.sightings.len() * 192
+        1024 + self.occurrences.iter().map(weight_of).sum::<usize>() + self.count_entries.len() * 192
     }
 
-    /// `home` is the namespace of the reports on Nodes.
-    pub fn merge_into(&self, report: &mut FailureReport, knowledge: Knowledge, home: &str, catalogue: &Catalogue) {
-        let failed_at = self.sightings.iter().map(|sighting| sighting.seen_at).max().max(self.last_seen);
+    /// `operator_namespace` is the namespace of the reports on Nodes.
+    pub fn merge_into(
+        &self,
+        report: &mut FailureReport,
+        context: MergeContext,
+        operator_namespace: &str,
+        catalogue: &Catalogue,
+    ) {
+        let failed_at = self.count_entries.iter().map(|counted| counted.seen_at).max().max(self.last_seen);
         let is_new_episode = episodes::end_if_returned(report, failed_at);
         let spec = &mut report.spec;
         self.merge_facts(spec);
-        self.merge_count(spec, knowledge, is_new_episode, home);
+        self.merge_count(spec, context, is_new_episode, operator_namespace);
         for occurrence in &self.occurrences {
             upsert(&mut spec.occurrences, occurrence.clone());
         }
         episodes::keep_only_current_evidence(spec);
         for amendment in &self.amendments {
-            amend(spec, amendment, home, catalogue);
+            amend(spec, amendment, operator_namespace, catalogue);
         }
         thin(&mut spec.occurrences);
     }
@@ -193,15 +217,21 @@ impl Draft {
         spec.job = later_job(spec.job.take(), self.job.as_deref().cloned());
         spec.node = self.node.as_deref().cloned().or(spec.node.take());
         if !spec.earlier_episodes.is_empty() {
-            let current = self.sightings.iter().filter(|sighting| episodes::is_current(spec, sighting.seen_at));
-            let began = current.map(|sighting| sighting.entry.at).chain(spec.episode_since).min();
+            let current = self.count_entries.iter().filter(|counted| episodes::is_current(spec, counted.seen_at));
+            let began = current.map(|counted| counted.entry.at).chain(spec.episode_since).min();
             spec.episode_since = began.or(self.first_seen);
         }
     }
 
-    fn merge_count(&self, spec: &mut FailureReportSpec, knowledge: Knowledge, is_new_episode: bool, home: &str) {
+    fn merge_count(
+        &self,
+        spec: &mut FailureReportSpec,
+        context: MergeContext,
+        is_new_episode: bool,
+        operator_namespace: &str,
+    ) {
         let counted_before = spec.ledger.total;
-        ledger::count(spec, &self.sightings, knowledge);
+        ledger::count(spec, &self.count_entries, context);
         // The ledger has nothing for a node, and a Pod that is stuck in the same way again is in it already.
         if is_new_episode && spec.ledger.total <= spec.earlier_count {
             spec.ledger.total = spec.earlier_count.saturating_add(1);
@@ -212,21 +242,21 @@ impl Draft {
         let uncaptured = spec.job.as_ref().filter(|_| spec.ledger.total == 0).map_or(0, |job| job.failed);
         spec.count = spec.ledger.total.max(uncaptured).max(1);
         // Attempts that were deleted before start-up are known only to their Job.
-        let was_found = !self.sightings.is_empty() && self.sightings.iter().all(|it| !it.tally.witnessed);
+        let was_found = !self.count_entries.is_empty() && self.count_entries.iter().all(|it| !it.restarts.seen_live);
         spec.count_is_lower_bound |= was_found && spec.job.as_ref().is_some_and(|job| job.failed > spec.count);
         if let Some(node) =
             self.explained_by.as_ref().filter(|node| node.is_some() || spec.ledger.total > counted_before)
         {
             // A run keeps its link: the node's part in it does not end with the next attempt.
             let kept = spec.explained_by.take().filter(|_| spec.class == Some(Class::Run));
-            spec.explained_by = node.as_ref().map(|name| node_link(home, name)).or(kept);
+            spec.explained_by = node.as_ref().map(|name| node_link(operator_namespace, name)).or(kept);
             spec.superseded = false;
         }
     }
 }
 
-fn node_link(home: &str, name: &str) -> Related {
-    Related { relation: Relation::Node, namespace: home.into(), name: name.into() }
+fn node_link(operator_namespace: &str, name: &str) -> Related {
+    Related { relation: Relation::Node, namespace: operator_namespace.into(), name: name.into() }
 }
 
 /// A verdict is never taken back, and events outlive their hour in the API.
@@ -282,7 +312,7 @@ fn thin(occurrences: &mut Vec<Occurrence>) {
     occurrences.push(latest);
 }
 
-fn amend(spec: &mut FailureReportSpec, amendment: &Amendment, home: &str, catalogue: &Catalogue) {
+fn amend(spec: &mut FailureReportSpec, amendment: &Amendment, operator_namespace: &str, catalogue: &Catalogue) {
     let latest =
         |spec: &FailureReportSpec, is_it: &dyn Fn(&Occurrence) -> bool| spec.occurrences.iter().rposition(is_it);
     let position = match amendment {
@@ -291,7 +321,7 @@ fn amend(spec: &mut FailureReportSpec, amendment: &Amendment, home: &str, catalo
             latest(spec, &|it| it.container.as_ref().is_some_and(|container| container.id == *container_id))
         }
         Amendment::ExplainedBy(name) | Amendment::Superseded(name) => {
-            spec.explained_by = Some(node_link(home, name));
+            spec.explained_by = Some(node_link(operator_namespace, name));
             spec.superseded |= matches!(amendment, Amendment::Superseded(_));
             None
         }
@@ -325,8 +355,8 @@ mod tests {
     use super::*;
     use crate::{
         api::{Log, MissingLog, Termination},
-        engine::detect::{
-            Tally,
+        engine::{
+            detect::RestartRange,
             testing::{Scene, at, attempt, ended},
         },
     };
@@ -386,14 +416,18 @@ mod tests {
 
     #[test]
     fn attempts_that_were_deleted_before_start_up_make_the_count_a_lower_bound() {
-        for (witnessed, failed, is_lower_bound) in [(false, 3, true), (false, 1, false), (true, 3, false)] {
+        for (seen_live, failed, is_lower_bound) in [(false, 3, true), (false, 1, false), (true, 3, false)] {
             let last = Scene::new().apply(1, attempt("train-c", "Failed", ended(1, 0, 1))).failures().remove(0);
             let job = Some(JobFacts { failed, ..JobFacts::default() });
             let (mut draft, mut report) = (Draft::default(), FailureReport::default());
-            draft.add_failure(&Failure { tally: Tally { witnessed, ..last.tally }, job, ..last }, None, at(1));
-            draft.merge_into(&mut report, Knowledge::default(), "home", &Catalogue::new(&[]).unwrap());
+            draft.add_failure(
+                &Failure { restarts: RestartRange { seen_live, ..last.restarts }, job, ..last },
+                None,
+                at(1),
+            );
+            draft.merge_into(&mut report, MergeContext::default(), "home", &Catalogue::new(&[]).unwrap());
             let spec = report.spec;
-            assert_eq!((spec.count, spec.count_is_lower_bound), (1, is_lower_bound), "{witnessed} {failed}");
+            assert_eq!((spec.count, spec.count_is_lower_bound), (1, is_lower_bound), "{seen_live} {failed}");
         }
     }
 

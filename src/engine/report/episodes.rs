@@ -75,15 +75,17 @@ mod tests {
 
     use super::*;
     use crate::{
-        api::{Cause, Log, ReportSummary, Resolution},
+        api::{Cause, Log, Resolution},
         engine::{
-            detect::{
-                Standing,
-                testing::{Scene, at, ended, replica, status as container_status, with},
-            },
             diagnose::Catalogue,
             evidence,
-            report::{draft::Draft, ledger::Knowledge, status},
+            report::{
+                draft::Draft,
+                ledger::MergeContext,
+                status::{self, WorkloadHealth},
+                summary::ReportSummary,
+            },
+            testing::{Scene, at, ended, replica, status as container_status, with},
         },
     };
 
@@ -120,7 +122,7 @@ mod tests {
         }
 
         fn write(&mut self, draft: &Draft) {
-            draft.merge_into(&mut self.report, Knowledge::default(), "home", &self.catalogue);
+            draft.merge_into(&mut self.report, MergeContext::default(), "home", &self.catalogue);
         }
 
         fn fail(&mut self, revision: (&str, i64), second: i64, log: &str) -> &mut Self {
@@ -130,16 +132,19 @@ mod tests {
             self
         }
 
-        fn reconcile(&mut self, standing: Standing, second: i64) -> &mut Self {
-            let resolution = status::resolution(&ReportSummary::from(&self.report), true, standing);
-            status::conclude(&mut self.report, &self.catalogue);
-            status::settle(&mut self.report, resolution, at(second));
+        fn reconcile(&mut self, health: WorkloadHealth, second: i64) -> &mut Self {
+            let resolution = status::resolution(&ReportSummary::from(&self.report), true, health);
+            status::set_diagnosis(&mut self.report, &self.catalogue);
+            status::set_conditions(&mut self.report, resolution, at(second));
             self
         }
 
         fn fixed_long_ago() -> Self {
             let mut story = Self::new();
-            story.fail(("a", 0), 10, NO_VARIABLE).fail(("a", 0), 20, NO_VARIABLE).reconcile(Standing::Recovered, 100);
+            story
+                .fail(("a", 0), 10, NO_VARIABLE)
+                .fail(("a", 0), 20, NO_VARIABLE)
+                .reconcile(WorkloadHealth::Recovered, 100);
             assert_eq!(story.verdict(), (Cause::MissingEnvVar, Some(Resolution::Recovered)));
             story
         }
@@ -153,7 +158,10 @@ mod tests {
     fn a_reopened_report_is_about_its_new_episode_alone_even_if_that_is_not_understood() {
         let mut story = Story::fixed_long_ago();
         // Two writes, before the status has caught up with the first.
-        story.fail(("b", 500), 510, UNHEARD_OF).fail(("b", 500), 511, UNHEARD_OF).reconcile(Standing::Failing, 512);
+        story
+            .fail(("b", 500), 510, UNHEARD_OF)
+            .fail(("b", 500), 511, UNHEARD_OF)
+            .reconcile(WorkloadHealth::Failing, 512);
         assert_eq!(story.verdict(), (Cause::Unknown, None));
         let (spec, status) = (&story.report.spec, story.report.status.as_ref().unwrap());
         assert!(!json!([spec.occurrences, status]).to_string().contains("DB_URL"));
@@ -167,7 +175,7 @@ mod tests {
     #[test]
     fn a_repeat_that_was_held_back_reopens_nothing_even_if_the_workload_fails_in_another_way() {
         let mut story = Story::fixed_long_ago();
-        story.fail(("a", 0), 30, NO_VARIABLE).reconcile(Standing::Failing, 110);
+        story.fail(("a", 0), 30, NO_VARIABLE).reconcile(WorkloadHealth::Failing, 110);
         assert_eq!(story.verdict(), (Cause::MissingEnvVar, Some(Resolution::Recovered)));
         assert_eq!((story.report.spec.count, story.report.spec.earlier_episodes.len()), (3, 0));
     }
@@ -178,7 +186,7 @@ mod tests {
         story.crash(&mut draft, ("a", 0), 30, NO_VARIABLE);
         story.crash(&mut draft, ("a", 0), 105, UNHEARD_OF);
         story.write(&draft);
-        assert_eq!(story.reconcile(Standing::Failing, 106).verdict(), (Cause::Unknown, None));
+        assert_eq!(story.reconcile(WorkloadHealth::Failing, 106).verdict(), (Cause::Unknown, None));
         let spec = &story.report.spec;
         assert_eq!((spec.earlier_episodes[0].count, spec.episode_count(), spec.occurrences.len()), (3, 1, 1));
     }
@@ -187,7 +195,7 @@ mod tests {
     fn history_is_bounded_and_the_count_is_not() {
         let mut story = Story::new();
         for second in (1..=50).map(|round| round * 100) {
-            story.fail(("a", 0), second, UNHEARD_OF).reconcile(Standing::Recovered, second + 60);
+            story.fail(("a", 0), second, UNHEARD_OF).reconcile(WorkloadHealth::Recovered, second + 60);
         }
         let spec = &story.report.spec;
         assert_eq!((spec.earlier_episodes.len(), spec.count, spec.episode_count()), (MAX_EARLIER, 50, 1));
@@ -198,7 +206,7 @@ mod tests {
     fn the_newest_revision_leads_though_an_older_one_failed_later_and_more_plainly() {
         let mut story = Story::new();
         story.fail(("a", 0), 10, NO_VARIABLE).fail(("b", 15), 20, UNHEARD_OF).fail(("a", 0), 30, NO_VARIABLE);
-        assert_eq!(story.reconcile(Standing::Failing, 31).verdict(), (Cause::Unknown, None));
+        assert_eq!(story.reconcile(WorkloadHealth::Failing, 31).verdict(), (Cause::Unknown, None));
         let other = &story.report.status.as_ref().unwrap().findings[0];
         assert!(other.summary.starts_with("In an earlier revision: "), "{}", other.summary);
     }
@@ -207,6 +215,6 @@ mod tests {
     fn a_container_that_now_dies_for_another_reason_is_not_blamed_for_the_first() {
         let mut story = Story::new();
         story.fail(("a", 0), 10, NO_VARIABLE).fail(("a", 0), 20, UNHEARD_OF);
-        assert_eq!(story.reconcile(Standing::Failing, 21).verdict(), (Cause::Unknown, None));
+        assert_eq!(story.reconcile(WorkloadHealth::Failing, 21).verdict(), (Cause::Unknown, None));
     }
 }

@@ -83,7 +83,7 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::engine::detect::testing::at;
+    use crate::engine::testing::at;
 
     fn counted(seconds: &[i64], start: i64) -> Count {
         let mut spec = FailureReportSpec::default();

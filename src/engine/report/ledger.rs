@@ -6,16 +6,16 @@ use jiff::Timestamp;
 use super::{episodes, intervals};
 use crate::{
     api::{FailureReportSpec, LedgerEntry},
-    engine::detect::{Failure, Tally},
+    engine::detect::{Failure, RestartRange},
 };
 
 const MAX_ENTRIES: usize = 100;
 
 /// A failure, reduced to what counting needs.
 #[derive(Clone, Debug)]
-pub struct Sighting {
+pub struct CountEntry {
     pub entry: LedgerEntry,
-    pub tally: Tally,
+    pub restarts: RestartRange,
     pub noticed_at: Timestamp,
     /// Places it in an episode. What was witnessed goes by Coroner's own clock, since a node's may be wrong.
     pub seen_at: Timestamp,
@@ -25,21 +25,21 @@ pub struct Sighting {
     pub term: Option<u64>,
 }
 
-impl Sighting {
+impl CountEntry {
     pub fn of(failure: &Failure, term: Option<u64>, now: Timestamp) -> Self {
         let pod = failure.pod.as_ref();
         let entry = LedgerEntry {
             key: failure.ledger_key(),
             pod: pod.map(|pod| pod.name.clone()).unwrap_or_default(),
-            through: failure.tally.through,
+            through: failure.restarts.through,
             at: failure.at,
             index: pod.and_then(|pod| pod.index),
         };
         Self {
             entry,
-            tally: failure.tally,
+            restarts: failure.restarts,
             noticed_at: now,
-            seen_at: if failure.tally.witnessed { now } else { failure.seen },
+            seen_at: if failure.restarts.seen_live { now } else { failure.seen },
             earliest: pod.and_then(|pod| pod.created).unwrap_or(failure.at),
             term,
         }
@@ -48,31 +48,31 @@ impl Sighting {
 
 /// What the writer knows that the report does not.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Knowledge {
+pub struct MergeContext {
     /// The writer's term as leader. Nobody else can have counted what it witnessed in this term.
     pub term: Option<u64>,
     /// Whether the subject has other reports, in which its containers' unseen instances may have been counted.
     pub has_siblings: bool,
 }
 
-pub fn count(spec: &mut FailureReportSpec, sightings: &[Sighting], knowledge: Knowledge) {
-    for Sighting { entry, tally, term, seen_at, earliest, .. } in sightings {
+pub fn count(spec: &mut FailureReportSpec, count_entries: &[CountEntry], context: MergeContext) {
+    for CountEntry { entry, restarts, term, seen_at, earliest, .. } in count_entries {
         let ledger = &mut spec.ledger;
         let position = ledger.entries.iter().position(|known| known.key == entry.key);
         let counted = position.and_then(|position| ledger.entries.get(position)).map(|known| known.through);
-        if counted >= Some(tally.through) {
+        if counted >= Some(restarts.through) {
             continue;
         }
-        let is_first_hand = tally.witnessed && term.is_some() && *term == knowledge.term;
+        let is_first_hand = restarts.seen_live && term.is_some() && *term == context.term;
         if counted.is_none() && Some(entry.at) <= ledger.horizon && !is_first_hand {
             spec.count_is_lower_bound = true;
             continue;
         }
         let known_floor = counted.or(ledger.horizon.is_none().then_some(0));
-        let may_claim_gap = !tally.witnessed && tally.earlier_failed && !knowledge.has_siblings;
-        let after = known_floor.filter(|_| may_claim_gap).unwrap_or(tally.after.max(counted.unwrap_or(0)));
-        spec.count_is_lower_bound |= !tally.witnessed && after > counted.unwrap_or(0);
-        let added = tally.through.saturating_sub(after);
+        let may_claim_gap = !restarts.seen_live && restarts.earlier_failed && !context.has_siblings;
+        let after = known_floor.filter(|_| may_claim_gap).unwrap_or(restarts.after.max(counted.unwrap_or(0)));
+        spec.count_is_lower_bound |= !restarts.seen_live && after > counted.unwrap_or(0);
+        let added = restarts.through.saturating_sub(after);
         ledger.total = ledger.total.saturating_add(added);
         let last_counted_at = position.map(|position| ledger.entries.remove(position).at);
         ledger.entries.push(entry.clone());
@@ -98,24 +98,24 @@ mod tests {
 
     use super::*;
 
-    const LEADER: Knowledge = Knowledge { term: Some(1), has_siblings: false };
+    const LEADER: MergeContext = MergeContext { term: Some(1), has_siblings: false };
 
-    fn witnessed(pod: u32, through: u32) -> Sighting {
+    fn seen_live(pod: u32, through: u32) -> CountEntry {
         let at = Timestamp::from_second(i64::from(through) * 10_000 + i64::from(pod)).unwrap();
         let entry = LedgerEntry { key: pod.to_string(), through, at, ..LedgerEntry::default() };
-        let tally = Tally { after: through - 1, through, witnessed: true, earlier_failed: true };
-        Sighting { entry, tally, noticed_at: at, seen_at: at, earliest: at, term: Some(1) }
+        let restarts = RestartRange { after: through - 1, through, seen_live: true, earlier_failed: true };
+        CountEntry { entry, restarts, noticed_at: at, seen_at: at, earliest: at, term: Some(1) }
     }
 
-    fn found(pod: u32, through: u32) -> Sighting {
-        let sighting = witnessed(pod, through);
-        Sighting { tally: Tally { witnessed: false, ..sighting.tally }, ..sighting }
+    fn found(pod: u32, through: u32) -> CountEntry {
+        let counted = seen_live(pod, through);
+        CountEntry { restarts: RestartRange { seen_live: false, ..counted.restarts }, ..counted }
     }
 
-    fn total(batches: &[(&[Sighting], Knowledge)]) -> (u32, bool) {
+    fn total(batches: &[(&[CountEntry], MergeContext)]) -> (u32, bool) {
         let mut spec = FailureReportSpec::default();
-        for (sightings, knowledge) in batches {
-            count(&mut spec, sightings, *knowledge);
+        for (count_entries, context) in batches {
+            count(&mut spec, count_entries, *context);
             assert!(spec.ledger.entries.len() <= MAX_ENTRIES);
         }
         (spec.ledger.total, spec.count_is_lower_bound)
@@ -123,7 +123,7 @@ mod tests {
 
     #[test]
     fn a_restart_counts_only_what_is_new() {
-        let before = [witnessed(1, 1), witnessed(1, 2), witnessed(2, 1)];
+        let before = [seen_live(1, 1), seen_live(1, 2), seen_live(2, 1)];
         assert_eq!(total(&[(&before, LEADER), (&[found(1, 2), found(2, 1)], LEADER)]), (3, false));
         assert_eq!(total(&[(&before, LEADER), (&[found(1, 5), found(2, 1)], LEADER)]), (6, false));
     }
@@ -131,12 +131,12 @@ mod tests {
     #[test]
     fn unseen_instances_are_not_claimed_when_another_report_may_have_them() {
         assert_eq!(total(&[(&[found(1, 14)], LEADER)]), (14, false));
-        assert_eq!(total(&[(&[found(1, 14)], Knowledge { has_siblings: true, ..LEADER })]), (1, true));
+        assert_eq!(total(&[(&[found(1, 14)], MergeContext { has_siblings: true, ..LEADER })]), (1, true));
     }
 
     #[test]
     fn more_replicas_than_the_ledger_holds_are_exact_until_a_restart() {
-        let round = |through| (0..2000).map(|pod| witnessed(pod, through)).collect::<Vec<_>>();
+        let round = |through| (0..2000).map(|pod| seen_live(pod, through)).collect::<Vec<_>>();
         let again: Vec<_> = (0..2000).map(|pod| found(pod, 2)).collect();
         assert_eq!(total(&[(&round(1), LEADER), (&round(2), LEADER)]), (4000, false));
         assert_eq!(total(&[(&round(1), LEADER), (&round(2), LEADER), (&again, LEADER)]), (4000, true));
@@ -149,21 +149,21 @@ mod tests {
         #[test]
         fn never_counts_too_many_and_owns_up_to_too_few(pods in 1..300u32, steps in prop::collection::vec((0..300u32, 0..40u8), 1..400)) {
             let mut spec = FailureReportSpec::default();
-            let (mut crashes, mut history, mut term) = (vec![0; pods as usize], Vec::<Sighting>::new(), 1);
+            let (mut crashes, mut history, mut term) = (vec![0; pods as usize], Vec::<CountEntry>::new(), 1);
             for (clock, (pod, action)) in steps.into_iter().enumerate() {
                 let pod = pod % pods;
                 crashes[pod as usize] += 1;
-                let mut sighting = Sighting { term: Some(term), ..witnessed(pod, crashes[pod as usize]) };
-                sighting.entry.at = Timestamp::from_second(clock as i64 / 3).unwrap();
-                history.push(sighting.clone());
-                let is_latest = |old: &&Sighting| old.tally.through == crashes[old.entry.key.parse::<usize>().unwrap()];
+                let mut counted = CountEntry { term: Some(term), ..seen_live(pod, crashes[pod as usize]) };
+                counted.entry.at = Timestamp::from_second(clock as i64 / 3).unwrap();
+                history.push(counted.clone());
+                let is_latest = |old: &&CountEntry| old.restarts.through == crashes[old.entry.key.parse::<usize>().unwrap()];
                 let batch = match action {
-                    0 => history.iter().filter(is_latest).map(|old| Sighting { tally: Tally { witnessed: false, ..old.tally }, ..old.clone() }).collect(),
+                    0 => history.iter().filter(is_latest).map(|old| CountEntry { restarts: RestartRange { seen_live: false, ..old.restarts }, ..old.clone() }).collect(),
                     1 => history.clone(),
-                    _ => vec![sighting],
+                    _ => vec![counted],
                 };
                 term += u64::from(action < 2);
-                count(&mut spec, &batch, Knowledge { term: Some(term), has_siblings: false });
+                count(&mut spec, &batch, MergeContext { term: Some(term), has_siblings: false });
                 let truth = history.len() as u32;
                 prop_assert!(spec.ledger.total == truth || (spec.ledger.total < truth && spec.count_is_lower_bound));
             }

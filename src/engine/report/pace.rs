@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 /// How much an update says, least first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Novelty {
+pub enum UpdatePriority {
     /// The same Pods failed in the same way again.
     #[default]
     Repeat,
@@ -30,11 +30,11 @@ impl Pace {
         Self { written_at: now, gap: gap.min(longest), signatures }
     }
 
-    pub fn allows(&self, novelty: Novelty, now: Instant) -> bool {
-        let wait = match novelty {
-            Novelty::Repeat => self.gap,
-            Novelty::Spread => self.gap.min(Duration::from_secs(10)).max(self.gap / 15),
-            Novelty::News => (self.gap / 4).min(Duration::from_secs(2)).max(self.gap / 60),
+    pub fn allows(&self, priority: UpdatePriority, now: Instant) -> bool {
+        let wait = match priority {
+            UpdatePriority::Repeat => self.gap,
+            UpdatePriority::Spread => self.gap.min(Duration::from_secs(10)).max(self.gap / 15),
+            UpdatePriority::News => (self.gap / 4).min(Duration::from_secs(2)).max(self.gap / 60),
         };
         now.duration_since(self.written_at) >= wait
     }
@@ -50,12 +50,12 @@ mod tests {
     use super::*;
 
     /// The seconds at which a report is written, if it has something to say every second.
-    fn writes(novelty: Novelty, seconds: u64) -> Vec<u64> {
+    fn writes(priority: UpdatePriority, seconds: u64) -> Vec<u64> {
         let (start, longest) = (Instant::now(), Duration::from_secs(900));
         let mut pace: Option<Pace> = None;
         let is_written = |second: &u64| {
             let now = start + Duration::from_secs(*second);
-            let allowed = pace.as_ref().is_none_or(|pace| pace.allows(novelty, now));
+            let allowed = pace.as_ref().is_none_or(|pace| pace.allows(priority, now));
             if allowed {
                 pace = Some(Pace::after_write(pace.as_ref(), Vec::new(), longest, now));
             }
@@ -66,17 +66,17 @@ mod tests {
 
     #[test]
     fn an_unchanged_crash_loop_backs_off_to_one_write_in_fifteen_minutes() {
-        assert_eq!(writes(Novelty::Repeat, 3600), [0, 1, 3, 7, 15, 31, 63, 127, 255, 511, 1023, 1923, 2823]);
+        assert_eq!(writes(UpdatePriority::Repeat, 3600), [0, 1, 3, 7, 15, 31, 63, 127, 255, 511, 1023, 1923, 2823]);
     }
 
     #[test]
     fn a_spreading_failure_stays_current_with_few_writes() {
-        assert_eq!(writes(Novelty::Spread, 60), [0, 1, 3, 7, 15, 25, 35, 45, 55]);
+        assert_eq!(writes(UpdatePriority::Spread, 60), [0, 1, 3, 7, 15, 25, 35, 45, 55]);
     }
 
     #[test]
     fn endless_news_is_slowed_too() {
-        let writes = writes(Novelty::News, 600);
+        let writes = writes(UpdatePriority::News, 600);
         assert_eq!(writes[..4], [0, 1, 2, 3]);
         assert!(writes.len() < 50);
     }

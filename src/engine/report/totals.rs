@@ -5,7 +5,10 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use jiff::Timestamp;
 
 use super::intervals::{self, Count};
-use crate::api::{Class, FailureReport, Series};
+use crate::{
+    api::{Class, FailureReport},
+    engine::owners::Series,
+};
 
 /// The failures of one cause in one workload.
 pub struct Total<'a> {
@@ -80,7 +83,7 @@ mod tests {
     use super::*;
     use crate::{
         api::{Cause, Episode, FailureReportSpec},
-        engine::detect::testing::at,
+        engine::testing::at,
     };
 
     #[test]

@@ -1,7 +1,8 @@
 use jiff::Timestamp;
 
 use super::*;
-use crate::api::{Class, Owner, Subject, Symptom};
+use crate::api::{Class, Outcome, Owner, Phase, Resolution, Subject, Symptom};
+use crate::operator::summaries::Entry;
 
 fn report(kind: &str, name: &str, class: Class) -> ReportSummary {
     ReportSummary {
@@ -27,10 +28,14 @@ fn resolved(report: ReportSummary, resolution: Resolution) -> ReportSummary {
     ReportSummary { phase: Some(Phase::Resolved), resolution: Some(resolution), ..report }
 }
 
+fn entry(summary: ReportSummary) -> Arc<Entry> {
+    Arc::new(Entry { summary, ..Entry::default() })
+}
+
 fn scrape_with(config: &config::Metrics, reports: &[ReportSummary]) -> String {
     let registry = Registry::default();
-    let metrics = ReportMetrics::new(config, &registry);
-    reports.iter().for_each(|report| metrics.upsert(report));
+    let entries: Vec<_> = reports.iter().cloned().map(entry).collect();
+    registry.register(Exporter::new(config, move || entries.clone()));
     registry.encode().unwrap()
 }
 
@@ -85,13 +90,15 @@ fn a_stuck_run_is_failing_like_a_workload() {
 #[test]
 fn a_series_reads_zero_on_recovery_and_goes_with_its_report() {
     let registry = Registry::default();
-    let metrics = ReportMetrics::new(&config::Metrics::default(), &registry);
+    let stored = Arc::new(Mutex::new(Vec::new()));
+    let source = stored.clone();
+    registry.register(Exporter::new(&config::Metrics::default(), move || source.lock().clone()));
     let web = report("Deployment", "web", Class::Memory);
-    metrics.upsert(&web);
+    *stored.lock() = vec![entry(web.clone())];
     assert_eq!(values(&registry.encode().unwrap(), "workload_failing"), ["1"]);
-    metrics.upsert(&resolved(web.clone(), Resolution::Recovered));
+    *stored.lock() = vec![entry(resolved(web, Resolution::Recovered))];
     assert_eq!(values(&registry.encode().unwrap(), "workload_failing"), ["0"]);
-    metrics.remove(&web.namespace, &web.name);
+    stored.lock().clear();
     assert!(!registry.encode().unwrap().contains("web"));
 }
 

@@ -10,7 +10,7 @@ use super::{NODES, plan::NodeMemory, read_node};
 use crate::{
     api::keys,
     config::Config,
-    engine::detect::nodes::NodeProfile,
+    engine::correlate::nodes::NodeProfile,
     k8s::server,
     remediate::{Workbench, requests::Error},
 };

@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 use super::plan::Situation;
 use crate::{
     api::RemediationState,
-    engine::detect::nodes::{NodeProfile, NodeView},
+    engine::correlate::nodes::{NodeProfile, NodeView},
     remediate::{
         journal::{NodeEntry, NodePhase},
         notice::{Guard, Notice, switched_off},

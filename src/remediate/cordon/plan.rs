@@ -12,7 +12,7 @@ use super::{
 use crate::{
     api::{Mode, RemediationState as State, naming::short_hash},
     config::{Config, Cordon},
-    engine::detect::nodes::{NodeProfile, NodeView, Trouble},
+    engine::correlate::nodes::{NodeProfile, NodeView, Trouble},
     remediate::{
         journal::{NodeEntry, NodePhase},
         notice::{Case, Guard, Notice, awaiting_evidence, may_act, switched_off},

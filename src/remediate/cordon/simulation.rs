@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     config::{Period, Share},
-    engine::detect::nodes::Trouble,
+    engine::correlate::nodes::Trouble,
 };
 
 const HISTORIES: u32 = 3000;

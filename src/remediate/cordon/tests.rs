@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     api::RemediationState as State,
-    engine::detect::nodes::Trouble,
+    engine::correlate::nodes::Trouble,
     remediate::{journal::NodePhase, notice::Guard},
 };
 

@@ -21,7 +21,7 @@ use crate::{
         naming::{report_name, short_hash},
     },
     config::{Config, ResetRule, Strategy},
-    engine::detect::nodes::JobSighting,
+    engine::detect::JobSighting,
     remediate::{
         journal::{JobEntry, JobPhase},
         notice::{Case, Guard, Notice, awaiting_evidence, may_act, switched_off},

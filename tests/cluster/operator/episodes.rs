@@ -67,7 +67,7 @@ fn a_newer_run_of_the_same_name_is_mentioned_first_and_an_old_failure_can_be_lef
     let namespace = Namespace::new("newer-run");
     namespace.create(&job("hook", "echo 'ERROR: syntax error at or near \"SELEC\"'; exit 1"));
     namespace.await_report("hook", |report| report["spec"]["outcome"] == "Failed");
-    assert!(!shown(&namespace, &["explain", "job/hook", "--since", "1h"]).contains("newer"));
+    assert!(!shown(&namespace, &["explain", "job/hook", "--since", "1h"]).contains("A newer"));
 
     namespace.kubectl(&["delete", "job", "hook"]);
     namespace.create(&job("hook", "exec sleep 600"));

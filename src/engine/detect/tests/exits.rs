@@ -16,7 +16,7 @@ fn each_instance_of_a_crash_loop_is_emitted_once_whichever_states_are_seen() {
         scene.apply(100, replica("web-1", state));
     }
     let seen = |failure: &Failure| {
-        (failure.tally.after, failure.tally.through, failure.container.as_ref().unwrap().superseded)
+        (failure.restarts.after, failure.restarts.through, failure.container.as_ref().unwrap().superseded)
     };
     assert_eq!(scene.failures().iter().map(seen).collect::<Vec<_>>(), [(0, 1, false), (1, 2, false), (2, 4, true)]);
 }
@@ -114,7 +114,7 @@ fn what_comes_late_is_masked_with_the_secrets_of_the_pod_and_its_log() {
     scene.apply(2, event("Pod", "web-1", "Unhealthy", "got swordfish", 1));
     let mut log = crate::api::Log::default();
     log.secrets.insert("marmalade");
-    scene.detector.describe_and_listen(&failure, None, Some(&log));
+    scene.detector.mask_late_events(&failure, Default::default(), Some(&log));
     scene.apply(3, event("Pod", "web-1", "Unhealthy", "got swordfish and marmalade", 3));
     let late = scene.signals.iter().filter_map(|signal| match signal {
         Signal::Amend(_, Amendment::Event { event, .. }) => Some(event.message.as_str()),
@@ -153,8 +153,8 @@ fn an_evicted_container_that_the_status_has_lost_is_known_by_its_stream() {
 #[test]
 fn restarts_from_before_start_up_are_not_counted_with_the_next_crash() {
     let mut scene = Scene::starting(1, [replica("web-1", status(50, running(0), json!({})))]);
-    let tally = scene.apply(10, replica("web-1", status(50, ended(1, 0, 9), json!({})))).failures()[0].tally;
-    assert_eq!((tally.after, tally.through), (50, 51));
+    let restarts = scene.apply(10, replica("web-1", status(50, ended(1, 0, 9), json!({})))).failures()[0].restarts;
+    assert_eq!((restarts.after, restarts.through), (50, 51));
 }
 
 #[test]

@@ -1,0 +1,71 @@
+//! How each workload's Pods are doing now.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+
+use super::{Detector, Failure};
+use crate::{
+    api::{Outcome, Symptom},
+    engine::state::{key::Key, pods::Life},
+};
+
+/// One workload's Pods, counted.
+#[derive(Default)]
+pub struct Census {
+    pub failing: u32,
+    pub steady: u32,
+    /// Neither failing nor steady yet.
+    pub starting: u32,
+    pub deleting: u32,
+    pub succeeded: u32,
+    pub failed: u32,
+}
+
+impl Census {
+    pub fn live(&self) -> u32 {
+        self.failing + self.steady + self.starting
+    }
+}
+
+impl Detector {
+    /// Counts the Pods of each of these workloads, in one pass over all Pods.
+    pub fn census(&self, workloads: impl Iterator<Item = Key>, now: Timestamp) -> HashMap<Key, Census> {
+        let mut censuses: HashMap<Key, Census> = workloads.map(|key| (key, Census::default())).collect();
+        for (pod, record) in &self.pods {
+            let Some(census) = censuses.get_mut(&record.workload) else { continue };
+            *match record.life {
+                _ if self.is_stuck(pod) => &mut census.failing,
+                Life::Succeeded => &mut census.succeeded,
+                Life::Failed => &mut census.failed,
+                Life::Deleting => &mut census.deleting,
+                Life::Live if record.is_failing => &mut census.failing,
+                Life::Live if record.steady_at <= now.as_second() => &mut census.steady,
+                Life::Live => &mut census.starting,
+            } += 1;
+        }
+        for workload in self.failed_creates.workloads() {
+            censuses.entry(workload).and_modify(|census| census.failing += 1);
+        }
+        censuses
+    }
+
+    /// A Job's outcome and whether it still exists, if it is known.
+    pub fn job_outcome(&self, uid: &str) -> Option<(Outcome, bool)> {
+        self.jobs.get(&Key::of(uid)).map(|job| (job.outcome, job.deleted_at.is_none()))
+    }
+
+    /// Whether a failure that was emitted earlier still holds.
+    pub fn goes_on(&self, failure: &Failure, now: Timestamp) -> bool {
+        let job = || self.jobs.get(&Key::of(failure.workload.uid()));
+        match (failure.symptom, failure.pod.as_ref().map(|pod| Key::of(&pod.uid))) {
+            (Symptom::Stalled, _) => job().is_some_and(|job| job.should_be_running()),
+            (Symptom::CannotCreatePods, _) => self.failed_creates.holds_for(&failure.workload),
+            (Symptom::Exited | Symptom::HookFailed, Some(pod)) => {
+                self.pods.get(&pod).is_some_and(|pod| pod.life == Life::Live && pod.steady_at > now.as_second())
+            }
+            (symptom, Some(pod)) => self.waits.get(&pod).is_some_and(|wait| wait.has_shown(symptom)),
+            (_, None) => false,
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What others may know of Jobs and Pods: copies, so that no one else holds the detector.
+
+use std::{cell::LazyCell, collections::HashSet, sync::Arc};
+
+use jiff::Timestamp;
+
+use super::Detector;
+use crate::{
+    api::{Outcome, Owner},
+    engine::{owners::Workload, state::key::Key},
+    model::Pod,
+};
+
+/// A Job, as its watch last showed it.
+#[derive(Clone, Debug)]
+pub struct JobSighting {
+    pub workload: Arc<Workload>,
+    pub outcome: Outcome,
+    pub deleted_at: Option<Timestamp>,
+    /// Whether the detector itself finds it failed, stuck or without Pods. A report shows nothing: anyone may make one.
+    pub is_reported: bool,
+}
+
+impl Detector {
+    pub fn workload_of(&self, pod: &Pod) -> Workload {
+        self.workloads.of_pod(pod, &self.config)
+    }
+
+    /// The owner of a Pod's workload, which for a Job only the Job itself shows.
+    pub fn owner_of<'a>(&'a self, workload: &'a Workload) -> Option<&'a Owner> {
+        self.jobs.get(&Key::of(workload.uid())).map_or(workload, |job| &job.workload).owner.as_ref()
+    }
+
+    pub fn is_opted_out(&self, pod: &Pod) -> bool {
+        self.ignores(&pod.metadata) || pod.metadata.controller().is_some_and(|owner| self.job_is_ignored(&owner.uid))
+    }
+
+    /// The Jobs that `wanted` picks, including those deleted in the last two minutes.
+    pub fn sightings(&self, wanted: impl Fn(&Workload) -> bool, is_excused: impl Fn(&Key) -> bool) -> Vec<JobSighting> {
+        let stuck = LazyCell::new(|| self.stuck_workloads(is_excused));
+        let jobs = self.jobs.values().filter(|job| wanted(&job.workload));
+        jobs.map(|job| JobSighting {
+            workload: job.workload.clone(),
+            outcome: job.outcome,
+            deleted_at: job.deleted_at,
+            is_reported: !self.job_is_ignored(job.workload.uid())
+                && (job.outcome == Outcome::Failed
+                    || (job.is_idle && job.should_be_running())
+                    || stuck.contains(&job.workload.key())),
+        })
+        .collect()
+    }
+
+    /// The workloads that have a stuck Pod with no excuse.
+    fn stuck_workloads(&self, is_excused: impl Fn(&Key) -> bool) -> HashSet<Key> {
+        let pods = self.waits.keys().filter(|pod| self.is_stuck(pod) && !is_excused(pod));
+        pods.filter_map(|pod| self.pods.get(pod)).map(|record| record.workload).collect()
+    }
+}

@@ -1,0 +1,302 @@
+//! States that are failures only if they last: Pending, unable to start, never Ready, Terminating, or held open by a
+//! sidecar.
+
+use std::sync::Arc;
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::{ContainerRef, Detector, Failure, PodRef, pods::Visit};
+use crate::model::is_helper;
+use crate::{
+    api::{Class, ContainerRole, EventRecord, Symptom, Waiting},
+    config::{Config, Thresholds},
+    engine::{
+        owners::Workload,
+        state::{events::EventStore, key::Key},
+    },
+    model::{ContainerStatus, Pod, main_container},
+};
+
+/// Time for one retry of a pull, or for a Secret that is applied just after its Deployment.
+const START_GRACE: SignedDuration = SignedDuration::from_secs(15);
+
+/// When a lasting state is next emitted.
+#[derive(Clone, Copy)]
+pub(super) struct Deadline {
+    pub since: Timestamp,
+    pub allowance: SignedDuration,
+    pub emitted_at: Option<Timestamp>,
+    pub seen_live: bool,
+}
+
+impl Deadline {
+    pub fn is_due(&self, config: &Config, now: Timestamp) -> bool {
+        match self.emitted_at {
+            None => now.duration_since(self.since) >= self.allowance,
+            Some(emitted) => now.duration_since(emitted) >= config.reports.refresh_interval(),
+        }
+    }
+
+    pub fn fire(&mut self, workload: Arc<Workload>, class: Class, symptom: Symptom, now: Timestamp) -> Failure {
+        let is_repeat = self.emitted_at.replace(now).is_some();
+        Failure {
+            seen: now,
+            is_repeat,
+            ..Failure::new(workload, class, symptom, self.since, self.seen_live && !is_repeat)
+        }
+    }
+}
+
+pub(super) fn start_grace(thresholds: &Thresholds) -> SignedDuration {
+    START_GRACE.min(thresholds.stuck_after.signed())
+}
+
+pub(super) struct Wait {
+    workload: Arc<Workload>,
+    pod: PodRef,
+    container: Option<Box<ContainerRef>>,
+    symptom: Symptom,
+    class: Class,
+    deadline: Deadline,
+}
+
+impl Wait {
+    pub fn has_been_emitted(&self) -> bool {
+        self.deadline.emitted_at.is_some()
+    }
+
+    pub fn has_shown(&self, symptom: Symptom) -> bool {
+        self.symptom == symptom && self.has_been_emitted()
+    }
+
+    fn fire_if_due(&mut self, events: &EventStore, config: &Config, now: Timestamp) -> Option<Failure> {
+        if !self.deadline.is_due(config, now) {
+            return None;
+        }
+        let events = || events.about(&self.workload.namespace, "Pod", &self.pod.name, &self.pod.uid);
+        let may_wait = now.duration_since(self.deadline.since) < config.thresholds.waiting_after.signed();
+        let is_fresh = |seen: Timestamp| now.duration_since(seen) < config.thresholds.stuck_after.signed();
+        let has_just_pulled =
+            || events().any(|event| event.reason == "Pulled" && event.last_seen.is_some_and(is_fresh));
+        let is_moving = || is_waiting_its_turn(events, !self.pod.node.is_empty()) || has_just_pulled();
+        if self.symptom == Symptom::Pending && !self.has_been_emitted() && may_wait && is_moving() {
+            let (namespace, pod) = (&self.workload.namespace, &self.pod.name);
+            tracing::debug!(namespace, pod, "held: it is waiting for a scale-up or an image, for up to waitingAfter");
+            return None;
+        }
+        let failure = self.deadline.fire(self.workload.clone(), self.class, self.symptom, now);
+        Some(failure.of_pod(self.pod.clone()).in_container(self.container.as_deref().cloned()))
+    }
+}
+
+struct State<'a> {
+    symptom: Symptom,
+    class: Class,
+    container: Option<&'a ContainerStatus>,
+    since: Option<Timestamp>,
+    allowance: SignedDuration,
+}
+
+impl Detector {
+    pub(super) fn check_stuck(&mut self, visit: &mut Visit) {
+        let pod = visit.pod;
+        remember_waiting_reasons(visit);
+        let previous = self.waits.remove(&visit.key);
+        let Some(state) = stuck_state(visit, &self.config.thresholds).filter(|_| !visit.is_gone) else { return };
+        let same = previous.filter(|wait| (wait.symptom, wait.class) == (state.symptom, state.class));
+        // Nothing in the status dates the start of a waiting reason.
+        let is_undated = state.symptom == Symptom::CannotStart && visit.seen_live;
+        let since =
+            state.since.filter(|_| !is_undated).or(same.as_ref().map(|wait| wait.deadline.since)).unwrap_or(visit.now);
+        // A gate that is lifted leaves no time in the status, and the wait behind it is not held against the scheduler.
+        let restarted =
+            same.as_ref().filter(|wait| wait.symptom == Symptom::Pending).map(|Wait { deadline, .. }| {
+                if deadline.allowance > state.allowance && deadline.emitted_at.is_none() {
+                    visit.now
+                } else {
+                    deadline.since
+                }
+            });
+        let deadline = Deadline {
+            since: restarted.map_or(since, |restarted| restarted.max(since)),
+            allowance: state.allowance,
+            emitted_at: same.as_ref().and_then(|wait| wait.deadline.emitted_at),
+            seen_live: same.map_or(visit.seen_live, |wait| wait.deadline.seen_live),
+        };
+        let container = state.container.map(|status| {
+            let remembered = visit.record.history(&status.name).and_then(|history| history.waiting.as_deref());
+            let waiting =
+                remembered.filter(|_| state.symptom == Symptom::CannotStart).or(status.state.waiting.as_ref());
+            Box::new(ContainerRef { waiting: waiting.cloned(), ..ContainerRef::current(status) })
+        });
+        let mut wait = Wait {
+            workload: self.workloads.share(&visit.workload),
+            pod: PodRef::named(pod),
+            container,
+            symptom: state.symptom,
+            class: state.class,
+            deadline,
+        };
+        if let Some(failure) = wait.fire_if_due(&self.events, &self.config, visit.now) {
+            self.emit(failure.of_pod(PodRef::held(pod)), visit.now);
+        } else if !wait.has_been_emitted() {
+            let (namespace, pod, allowed) = (&pod.metadata.namespace, &pod.metadata.name, wait.deadline.allowance);
+            tracing::debug!(namespace, pod, symptom = ?wait.symptom, "held: it is reported if this lasts {allowed:#}");
+        }
+        self.waits.insert(visit.key, wait);
+    }
+
+    pub(super) fn tick_waits(&mut self, now: Timestamp) {
+        let due: Vec<Failure> =
+            self.waits.values_mut().filter_map(|wait| wait.fire_if_due(&self.events, &self.config, now)).collect();
+        for failure in due {
+            self.emit(failure, now);
+        }
+    }
+
+    pub(super) fn is_stuck(&self, pod: &Key) -> bool {
+        self.waits.get(pod).is_some_and(Wait::has_been_emitted)
+    }
+}
+
+fn stuck_state<'a>(visit: &Visit<'a>, thresholds: &Thresholds) -> Option<State<'a>> {
+    let pod: &'a Pod = visit.pod;
+    let stuck_after = thresholds.stuck_after.signed();
+    if let Some(deadline) = pod.metadata.deletion_timestamp {
+        let container = pod.containers().map(|(_, status)| status).find(|status| status.state.running.is_some());
+        let (symptom, class) = (Symptom::StuckTerminating, Class::Stuck);
+        return Some(State { symptom, class, container, since: Some(deadline), allowance: stuck_after });
+    }
+    if pod.is_finished() {
+        return None;
+    }
+    if let Some((status, class)) = pod.containers().find_map(|(_, status)| Some((status, start_failure(status)?))) {
+        let is_final = matches!(waiting_reason(status), "InvalidImageName" | "ErrImageNeverPull");
+        let allowance = if is_final { SignedDuration::ZERO } else { start_grace(thresholds) };
+        let since = pod.status.start_time.or(pod.metadata.creation_timestamp);
+        return Some(State { symptom: Symptom::CannotStart, class, container: Some(status), since, allowance });
+    }
+    if let Some((sidecar, since)) = lingering_sidecar(pod) {
+        let (symptom, class) = (Symptom::SidecarRunning, Class::Stuck);
+        return Some(State { symptom, class, container: Some(sidecar), since, allowance: stuck_after });
+    }
+    // A crash loop is its own report, and explains why the Pod is Pending or not Ready.
+    let is_crashing =
+        pod.containers().any(|(_, status)| status.last_state.terminated.is_some() && status.state.running.is_none());
+    match pod.status.phase.as_str() {
+        _ if is_crashing => None,
+        "Running" => never_ready(pod, thresholds),
+        "Pending" | "" if !visit.record.is_failing => Some(pending(pod, thresholds)),
+        _ => None,
+    }
+}
+
+fn pending<'a>(pod: &'a Pod, thresholds: &Thresholds) -> State<'a> {
+    let scheduled = pod.condition("PodScheduled");
+    let is_gated = scheduled.is_some_and(|condition| condition.reason == "SchedulingGated");
+    let working_init =
+        pod.containers().find(|(role, status)| *role == ContainerRole::Init && status.state.running.is_some());
+    let is_patient = is_gated || working_init.is_some();
+    // The clock starts again at each step forward, so that a long wait for a node is not held against the kubelet.
+    let steps = pod
+        .status
+        .conditions
+        .iter()
+        .filter(|step| step.is_true() && matches!(step.kind.as_str(), "PodScheduled" | "Initialized"));
+    let inits =
+        pod.status.init_container_statuses.iter().filter_map(|status| status.state.terminated.as_ref()?.finished_at);
+    let last_step = steps.filter_map(|step| step.last_transition_time).chain(inits).max();
+    State {
+        symptom: Symptom::Pending,
+        class: if pod.spec.node_name.is_empty() { Class::Placement } else { Class::SetUp },
+        container: working_init.map(|(_, status)| status).or_else(|| main_container(pod)),
+        since: last_step.or(pod.metadata.creation_timestamp),
+        allowance: if is_patient {
+            thresholds.waiting_after.max(thresholds.stuck_after)
+        } else {
+            thresholds.stuck_after
+        }
+        .signed(),
+    }
+}
+
+fn never_ready<'a>(pod: &'a Pod, thresholds: &Thresholds) -> Option<State<'a>> {
+    let ready = pod.condition("Ready").filter(|ready| !ready.is_true() && !pod.runs_to_completion())?;
+    let unready =
+        pod.containers().map(|(_, status)| status).find(|status| !status.ready && status.state.running.is_some());
+    let status = unready.or_else(|| main_container(pod).filter(|_| ready.reason == "ReadinessGatesNotReady"))?;
+    let started = status.state.running.as_ref()?.started_at?;
+    // The condition changes within moments of the start, or of the restart before it. Later, the Pod has been Ready.
+    if ready.last_transition_time.is_some_and(|changed| changed.duration_since(started).as_secs() > 10) {
+        return None;
+    }
+    let spec = pod.container_specs().find(|spec| spec.name == status.name);
+    let startup = spec.and_then(|spec| spec.startup_probe).map_or(0, |probe| {
+        i64::from(probe.initial_delay_seconds) + i64::from(probe.period_seconds) * i64::from(probe.failure_threshold)
+    });
+    let readiness = spec.and_then(|spec| spec.readiness_probe).map_or(0, |probe| probe.initial_delay_seconds.into());
+    let threshold = thresholds.never_ready_after.unwrap_or(thresholds.stuck_after).signed();
+    let allowance = threshold.saturating_add(SignedDuration::from_secs(startup.max(readiness)));
+    Some(State {
+        symptom: Symptom::NeverReady,
+        class: Class::Stuck,
+        container: Some(status),
+        since: Some(started),
+        allowance,
+    })
+}
+
+/// A helper that still runs, and since when, after the containers that do a run's work have ended.
+fn lingering_sidecar(pod: &Pod) -> Option<(&ContainerStatus, Option<Timestamp>)> {
+    if !pod.runs_to_completion() {
+        return None;
+    }
+    let (helpers, workers): (Vec<_>, Vec<_>) =
+        pod.status.container_statuses.iter().partition(|status| is_helper(&status.name));
+    let finished = workers.iter().map(|status| status.state.terminated.as_ref().map(|ended| ended.finished_at));
+    let last = finished.collect::<Option<Vec<_>>>()?.into_iter().max()?;
+    Some((helpers.into_iter().find(|status| status.state.running.is_some())?, last))
+}
+
+fn waiting_reason(status: &ContainerStatus) -> &str {
+    status.state.waiting.as_ref().map_or("", |waiting| &waiting.reason)
+}
+
+fn start_failure(status: &ContainerStatus) -> Option<Class> {
+    match waiting_reason(status) {
+        reason if Waiting::is_about_the_image(reason) => Some(Class::Image),
+        "CreateContainerConfigError" | "CreateContainerError" | "PreCreateHookError" | "PreStartHookError" => {
+            Some(Class::SetUp)
+        }
+        // With an instance that ended, that end is the failure.
+        "RunContainerError" | "PostStartHookError" if status.last_state.terminated.is_none() => Some(Class::SetUp),
+        _ => None,
+    }
+}
+
+/// Keeps each container's reason for not starting. `ImagePullBackOff` says less than the error before it.
+fn remember_waiting_reasons(visit: &mut Visit) {
+    for (_, status) in visit.pod.containers() {
+        let known = visit.record.history(&status.name).is_some_and(|history| history.waiting.is_some());
+        if start_failure(status).is_some() && !(known && waiting_reason(status) == "ImagePullBackOff") {
+            visit.record.history_mut(&status.name).waiting = status.state.waiting.clone().map(Box::<Waiting>::new);
+        } else if known && status.state.running.is_some() {
+            visit.record.history_mut(&status.name).waiting = None;
+        }
+    }
+}
+
+/// Whether the latest word is that a node is on its way, or that an image is being pulled.
+fn is_waiting_its_turn<'a, I: Iterator<Item = &'a EventRecord>>(events: impl Fn() -> I, is_scheduled: bool) -> bool {
+    let latest = |reasons: &[&str], container: &str| {
+        let matching =
+            events().filter(|event| reasons.contains(&event.reason.as_str()) && event.container == container);
+        matching.map(|event| event.last_seen).max()
+    };
+    let is_pulling = |event: &EventRecord| {
+        event.reason == "Pulling" && Some(event.last_seen) > latest(&["Pulled", "Failed"], &event.container)
+    };
+    let awaits_node =
+        latest(&["TriggeredScaleUp", "Nominated"], "") > latest(&["NotTriggerScaleUp", "FailedScaleUp"], "");
+    if is_scheduled { events().any(is_pulling) } else { awaits_node }
+}

@@ -1,0 +1,15 @@
+//! Whose a Pod is. Everything that asks whether two things are the same workload asks here.
+//!
+//! ```text
+//! Pod ─▶ Workloads ─▶ Workload ─┬─▶ report    one incident
+//!                               ├─▶ Series    caps, recovery by a later run, alerts and totals
+//!                               └─▶ family    whether a node's failures are unrelated to each other
+//! ```
+
+mod controllers;
+mod series;
+mod workload;
+
+pub use controllers::Workloads;
+pub use series::Series;
+pub use workload::{Workload, workload_key};

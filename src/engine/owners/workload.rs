@@ -1,0 +1,111 @@
+//! One workload, and the report that each of its failures goes in.
+
+use std::collections::BTreeMap;
+
+use super::series::Series;
+use crate::{
+    api::{
+        Class, Owner, ReportId, Subject,
+        naming::{report_name, run_name_stem},
+    },
+    config::Config,
+    engine::state::key::Key,
+    model::{Meta, OwnerReference},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Workload {
+    pub namespace: String,
+    pub subject: Subject,
+    pub owner: Option<Owner>,
+    /// A run has one report for all that befalls it. Anything else has one for each container and class of symptom.
+    pub is_run: bool,
+    /// Whether it is meant to end, and so has an outcome.
+    pub can_finish: bool,
+    pub team_labels: BTreeMap<String, String>,
+}
+
+impl Workload {
+    pub fn of_job(job: &Meta, config: &Config) -> Self {
+        let controller = job.controller().map(|owner| Owner { kind: owner.kind.clone(), name: owner.name.clone() });
+        Self {
+            namespace: job.namespace.clone(),
+            subject: subject("batch/v1", "Job", &job.name, &job.uid),
+            owner: controller.or_else(|| labelled_owner(job, config)).or_else(|| prefix_owner(job)),
+            is_run: true,
+            can_finish: true,
+            team_labels: team_labels(job, config),
+        }
+    }
+
+    pub fn is_job(&self) -> bool {
+        self.subject.kind == "Job" && self.subject.api_version.starts_with("batch/")
+    }
+
+    pub fn uid(&self) -> &str {
+        self.subject.uid.as_deref().unwrap_or_default()
+    }
+
+    pub fn key(&self) -> Key {
+        workload_key(&self.namespace, &self.subject, self.is_run)
+    }
+
+    /// Stands for all the runs that share this one's owner, or else its name.
+    pub fn series_key(&self) -> Key {
+        Key::of((&self.namespace, Series::of(&self.subject, self.owner.as_ref(), self.is_run)))
+    }
+
+    /// The same for Pods that are likely to share their mistakes, and so say nothing about a node by failing together.
+    /// It is wider than the series: shards such as `etl-1` and `etl-2` are not runs of one thing, nor are the tasks
+    /// of one pipeline, and yet they are one family.
+    pub fn family_key(&self, pod: &Meta, config: &Config) -> Key {
+        let Subject { kind, name, .. } = &self.subject;
+        let pipeline = config.reports.owner_labels.iter().find_map(|keys| pod.label(keys.first()?));
+        let numbered = name.rsplit_once('-').filter(|(_, suffix)| suffix.contains(|c: char| c.is_ascii_digit()));
+        let stem = run_name_stem(name).or(numbered.map(|(stem, _)| stem));
+        let family = match kind.as_str() {
+            _ if let Some(pipeline) = pipeline => pipeline,
+            "Pod" if !pod.generate_name.is_empty() => &pod.generate_name,
+            "Job" | "Workflow" | "ReplicaSet" | "Pod" => stem.unwrap_or(name),
+            _ => name,
+        };
+        Key::of((&self.namespace, family))
+    }
+
+    pub fn report_class(&self, class: Class) -> Class {
+        if self.is_run { Class::Run } else { class }
+    }
+
+    pub fn report(&self, class: Class, container: &str) -> ReportId {
+        let key = if self.is_run { self.uid().to_owned() } else { format!("{container}/{class:?}") };
+        ReportId { namespace: self.namespace.clone(), name: report_name(&self.subject.kind, &self.subject.name, &key) }
+    }
+}
+
+pub fn workload_key(namespace: &str, subject: &Subject, is_run: bool) -> Key {
+    Key::of((namespace, &subject.kind, &subject.name, subject.uid.as_ref().filter(|_| is_run)))
+}
+
+pub(super) fn subject(api_version: &str, kind: &str, name: &str, uid: &str) -> Subject {
+    let uid = Some(uid.to_owned()).filter(|uid| !uid.is_empty());
+    Subject { api_version: api_version.into(), kind: kind.into(), name: name.into(), uid }
+}
+
+pub(super) fn owner_subject(owner: &OwnerReference) -> Subject {
+    subject(&owner.api_version, &owner.kind, &owner.name, &owner.uid)
+}
+
+pub(super) fn labelled_owner(meta: &Meta, config: &Config) -> Option<Owner> {
+    let values = |keys: &Vec<String>| keys.iter().map(|key| meta.label(key)).collect::<Option<Vec<_>>>();
+    let values = config.reports.owner_labels.iter().filter_map(values).find(|values| !values.is_empty())?;
+    Some(Owner { kind: "Labels".into(), name: values.join(".") })
+}
+
+pub(super) fn prefix_owner(meta: &Meta) -> Option<Owner> {
+    let prefix = meta.generate_name.trim_end_matches('-');
+    (!prefix.is_empty()).then(|| Owner { kind: "NamePrefix".into(), name: prefix.into() })
+}
+
+pub(super) fn team_labels(meta: &Meta, config: &Config) -> BTreeMap<String, String> {
+    config.metrics.team_labels.iter().filter_map(|key| Some((key.clone(), meta.label(key)?.to_owned()))).collect()
+}

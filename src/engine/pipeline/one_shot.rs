@@ -1,0 +1,238 @@
+//! The operator's detection, redaction, grouping and diagnosis in one pass over a fixed set of objects.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
+use jiff::Timestamp;
+
+use super::{
+    Pipeline,
+    interpret::{Effects, interpret},
+};
+use crate::{
+    api::{Class, Dropped, FailureReport, Log, Phase, ReportId},
+    config::{Config, Period, matches_any},
+    engine::{
+        detect::Failure,
+        diagnose::Catalogue,
+        evidence::{self, sampler::Sampler},
+        report::{
+            draft::{Draft, Update},
+            fit,
+            ledger::MergeContext,
+            status::{self, WorkloadHealth},
+            summary::ReportSummary,
+        },
+    },
+    model::{Change, ContainerInstance, Observation, Pod, Risk},
+    text::redact::Redactor,
+};
+
+/// Where reports on Nodes are said to be, since no operator's namespace is known.
+const NODE_REPORTS: &str = "default";
+
+pub struct OneShot {
+    config: Arc<Config>,
+    redactor: Arc<Redactor>,
+    catalogue: Arc<Catalogue>,
+    pipeline: Pipeline,
+    at: Timestamp,
+    /// Held back until everything else has been observed.
+    jobs: Vec<Observation>,
+    pods: Vec<Arc<Pod>>,
+    /// Absent until the objects have been examined.
+    steps: Option<Steps>,
+}
+
+enum Step {
+    Record { failure: Box<Failure>, is_sampled: bool },
+    Update(ReportId, Update),
+}
+
+#[derive(Default)]
+struct Steps(Vec<Step>);
+
+/// Nothing is stored, nothing will change, and there are no metrics, so only what goes into a report is kept.
+impl Effects for Steps {
+    fn stored<T>(&self, _: &ReportId, _: impl FnOnce(&ReportSummary) -> T) -> Option<T> {
+        None
+    }
+
+    fn record(&mut self, failure: Box<Failure>, wants_evidence: bool) {
+        self.0.push(Step::Record { failure, is_sampled: wants_evidence });
+    }
+
+    fn update(&mut self, report: ReportId, update: Update) {
+        self.0.push(Step::Update(report, update));
+    }
+
+    fn follow(&mut self, _: ContainerInstance, _: Risk) {}
+    fn release(&mut self, _: &str) {}
+    fn inspect(&mut self, _: String, _: String) {}
+    fn count_drop(&mut self, _: Dropped) {}
+    fn count_expected(&mut self, _: &'static str) {}
+}
+
+impl Steps {
+    /// Gives each failure its Pod, and samples them as the operator would, but always with each report's latest.
+    fn sample(&mut self, pods: &[Arc<Pod>], at: Timestamp) {
+        let by_uid: HashMap<&str, &Arc<Pod>> = pods.iter().map(|pod| (pod.metadata.uid.as_str(), pod)).collect();
+        let mut failures = Vec::new();
+        for step in &mut self.0 {
+            if let Step::Record { failure, is_sampled } = step {
+                failures.push((failure, is_sampled));
+            }
+        }
+        failures.sort_by_key(|(failure, _)| failure.at);
+        let (mut sampler, mut latest) = (Sampler::default(), HashMap::new());
+        for (failure, is_sampled) in failures {
+            if let Some(pod) = &mut failure.pod {
+                pod.object = by_uid.get(pod.uid.as_str()).map(|&object| object.clone());
+            }
+            *is_sampled &= sampler.admits(failure, at);
+            latest.insert(failure.report.clone(), is_sampled);
+        }
+        latest.into_values().for_each(|is_sampled| *is_sampled = true);
+    }
+}
+
+impl OneShot {
+    /// `sees_all_pods` says whether every Pod of the cluster will be observed. `at` is the time of the objects.
+    pub fn new(
+        config: Arc<Config>,
+        redactor: Arc<Redactor>,
+        catalogue: Arc<Catalogue>,
+        sees_all_pods: bool,
+        at: Timestamp,
+    ) -> Self {
+        // Nothing is stored, so nothing is too old to show.
+        let mut config = Config::clone(&config);
+        config.reports.retention = Period::minutes(100 * 365 * 24 * 60);
+        let config = Arc::new(config);
+        let pipeline = Pipeline::new(config.clone(), sees_all_pods);
+        Self { config, redactor, catalogue, pipeline, at, jobs: Vec::new(), pods: Vec::new(), steps: None }
+    }
+
+    /// Takes objects in any order.
+    pub fn observe(&mut self, observation: Observation) {
+        match observation {
+            Observation::Pod(Change::Applied(pod)) => self.pods.push(pod),
+            Observation::Job(_) => self.jobs.push(observation),
+            _ => {
+                // Before the first list of Pods, nothing else can show a failure.
+                self.pipeline.observe(observation, self.at);
+            }
+        }
+    }
+
+    fn examine(&mut self) -> &mut Vec<Step> {
+        let steps = self.steps.get_or_insert_with(|| {
+            let pods = self.pods.iter().map(|pod| Observation::Pod(Change::Applied(pod.clone())));
+            let mut steps = Steps::default();
+            for observation in self.jobs.drain(..).chain(pods) {
+                interpret(self.pipeline.observe(observation, self.at), NODE_REPORTS, &mut steps);
+            }
+            interpret(self.pipeline.synced(self.at), NODE_REPORTS, &mut steps);
+            steps.sample(&self.pods, self.at);
+            steps
+        });
+        &mut steps.0
+    }
+
+    /// Adds the Pod as it is, if nothing has been found to have failed.
+    pub fn add_snapshot_if_all_is_well(&mut self, pod: &Arc<Pod>) {
+        let failure = Box::new(Failure::requested(self.pipeline.detector.workload_of(pod), pod, self.at));
+        let steps = self.examine();
+        if !steps.iter().any(|step| matches!(step, Step::Record { .. } | Step::Update(_, Update::JobFailed(_)))) {
+            steps.push(Step::Record { failure, is_sampled: true });
+        }
+    }
+
+    /// The logs that [`Self::reports`] will ask for. Nothing may be observed after this.
+    pub fn wanted_logs(&mut self) -> Vec<ContainerInstance> {
+        let wanted = |step: &Step| match step {
+            Step::Record { failure, is_sampled: true } => instance(failure),
+            _ => None,
+        };
+        self.examine().iter().filter_map(wanted).collect()
+    }
+
+    pub fn drafts(&mut self, mut read_log: impl FnMut(&ContainerInstance) -> Log) -> BTreeMap<ReportId, Draft> {
+        let mut drafts: BTreeMap<ReportId, Draft> = BTreeMap::new();
+        for step in std::mem::take(self.examine()) {
+            match step {
+                Step::Update(report, update) => drafts.entry(report).or_default().apply(update),
+                Step::Record { failure, is_sampled } => {
+                    let draft = drafts.entry(failure.report.clone()).or_default();
+                    draft.add_failure(&failure, None, self.at);
+                    if is_sampled {
+                        let occurrence = self.pipeline.describe(&failure, held_pod(&failure));
+                        let log = instance(&failure).map(|instance| read_log(&instance));
+                        draft.add_occurrence(evidence::complete(occurrence, log, &self.redactor, &self.catalogue));
+                    }
+                }
+            }
+        }
+        drafts.retain(|_, draft| draft.identity.is_some() && !draft.is_superseded());
+        drafts
+    }
+
+    /// The reports that the operator would store, the most pressing first.
+    pub fn reports(mut self, read_log: impl FnMut(&ContainerInstance) -> Log) -> Vec<FailureReport> {
+        let drafts = self.drafts(read_log);
+        let subject = |id: &ReportId, draft: &Draft| {
+            (id.namespace.clone(), draft.identity.as_ref().map(|identity| identity.subject.clone()))
+        };
+        let mut per_subject: HashMap<_, usize> = HashMap::new();
+        for (id, draft) in &drafts {
+            *per_subject.entry(subject(id, draft)).or_default() += 1;
+        }
+        let build = |(id, draft): (&ReportId, &Draft)| {
+            let mut report = FailureReport::empty(id);
+            let context = MergeContext { term: None, has_siblings: per_subject.get(&subject(id, draft)) > Some(&1) };
+            draft.merge_into(&mut report, context, NODE_REPORTS, &self.catalogue);
+            let withholds = matches_any(&self.config.logs.diagnosis_only, &id.namespace);
+            fit::for_storage(
+                &mut report.spec,
+                withholds,
+                self.config.reports.max_bytes.0,
+                &self.redactor,
+                &self.catalogue,
+            );
+            status::set_diagnosis(&mut report, &self.catalogue);
+            report
+        };
+        let mut reports: Vec<FailureReport> = drafts.iter().map(build).collect();
+
+        let summaries: Vec<ReportSummary> = reports.iter().map(ReportSummary::from).collect();
+        let states = self.pipeline.sweep(&summaries.iter().collect::<Vec<_>>(), self.at);
+        for ((report, summary), state) in reports.iter_mut().zip(&summaries).zip(states) {
+            // What is missing from a set of files need not be gone from the cluster.
+            let health = if state.health == WorkloadHealth::Removed { WorkloadHealth::Failing } else { state.health };
+            status::set_conditions(report, status::resolution(summary, true, health), self.at);
+        }
+        sort_most_pressing_first(&mut reports);
+        reports
+    }
+}
+
+/// What is failing now comes before what failed and is over, then Nodes before workloads, then the newest.
+pub fn sort_most_pressing_first(reports: &mut [FailureReport]) {
+    reports.sort_by_key(|report| {
+        let spec = &report.spec;
+        let is_resolved = report.status.as_ref().is_some_and(|status| status.phase == Some(Phase::Resolved));
+        // A Pod that is merely stuck is seen afresh every moment, and is often a consequence of another's failure.
+        let is_stuck = spec.class == Some(Class::Stuck);
+        (is_resolved, spec.node.is_none(), is_stuck, std::cmp::Reverse(spec.last_seen))
+    });
+}
+
+fn held_pod(failure: &Failure) -> Option<&Pod> {
+    failure.pod.as_ref()?.object.as_deref()
+}
+
+fn instance(failure: &Failure) -> Option<ContainerInstance> {
+    failure.instance(held_pod(failure)?)
+}

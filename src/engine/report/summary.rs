@@ -1,0 +1,114 @@
+//! A report without its evidence.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+
+use crate::engine::detect::Failure;
+use crate::{
+    api::{
+        Cause, Class, FailureReport, FailureReportStatus, Mode, Outcome, Owner, Phase, RemediationState, ReportId,
+        Resolution, Subject, Symptom,
+    },
+    engine::owners::Series,
+};
+
+/// What the operator keeps in memory of each stored report: enough for caps, resolution and metrics.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ReportSummary {
+    pub namespace: String,
+    pub name: String,
+    pub subject: Subject,
+    pub owner: Option<Owner>,
+    /// Absent from a report that a person asked for.
+    pub class: Option<Class>,
+    /// The latest occurrence's symptom, unless the run has stalled, which is dated from its start.
+    pub symptom: Option<Symptom>,
+    /// In the current episode, as is `first_seen`.
+    pub count: u32,
+    pub first_seen: Option<Timestamp>,
+    pub last_seen: Option<Timestamp>,
+    pub outcome: Option<Outcome>,
+    /// Absent until the report has been diagnosed.
+    pub cause: Option<Cause>,
+    /// The causes of other findings and of earlier episodes, each with the failures that went under it and the last.
+    pub former_causes: Vec<(Cause, u32, Option<Timestamp>)>,
+    /// Whether it holds a log, or what one showed.
+    pub has_log: bool,
+    pub phase: Option<Phase>,
+    /// Absent once a new episode has begun, even while the phase still describes the last.
+    pub resolution: Option<Resolution>,
+    pub superseded: bool,
+    /// Absent where the remediation is only suggested.
+    pub remediation: Option<RemediationState>,
+    /// Whether Coroner has changed the subject.
+    pub has_acted: bool,
+    pub team_labels: BTreeMap<String, String>,
+}
+
+impl ReportSummary {
+    /// What a report on this failure alone would be, before any diagnosis.
+    pub fn of_failure(failure: &Failure) -> Self {
+        Self {
+            namespace: failure.report.namespace.clone(),
+            name: failure.report.name.clone(),
+            subject: failure.workload.subject.clone(),
+            owner: failure.workload.owner.clone(),
+            class: Some(failure.class),
+            symptom: Some(failure.symptom),
+            outcome: failure.outcome,
+            ..Self::default()
+        }
+    }
+
+    pub fn id(&self) -> ReportId {
+        ReportId { namespace: self.namespace.clone(), name: self.name.clone() }
+    }
+
+    /// Whether a person asked for the report, and it has not been filled in yet.
+    pub fn is_unanswered(&self) -> bool {
+        self.class.is_none() && self.last_seen.is_none()
+    }
+
+    pub fn series(&self) -> Series<'_> {
+        Series::of(&self.subject, self.owner.as_ref(), self.class == Some(Class::Run))
+    }
+}
+
+impl From<&FailureReport> for ReportSummary {
+    fn from(report: &FailureReport) -> Self {
+        let (spec, status) = (&report.spec, report.status.as_ref());
+        let remediation = status.and_then(|status| status.remediation.as_ref());
+        let symptoms = || spec.occurrences.iter().map(|occurrence| occurrence.symptom);
+        let is_of_this_episode = |status: &&FailureReportStatus| {
+            status.resolved_at.is_none() || status.resolved_at != spec.previously_resolved_at()
+        };
+        let others = status.iter().flat_map(|status| &status.findings).map(|other| (other.cause.clone(), 0, None));
+        let earlier = spec.earlier_episodes.iter().map(|past| (past.cause.clone(), past.count, Some(past.last_seen)));
+        Self {
+            namespace: report.metadata.namespace.clone().unwrap_or_default(),
+            name: report.metadata.name.clone().unwrap_or_default(),
+            subject: spec.subject.clone(),
+            owner: spec.owner.clone(),
+            class: spec.class,
+            symptom: symptoms().find(|symptom| *symptom == Symptom::Stalled).or(symptoms().next_back()),
+            count: spec.episode_count(),
+            first_seen: spec.episode_start(),
+            last_seen: spec.last_seen,
+            outcome: spec.outcome,
+            cause: report.diagnosis().map(|finding| finding.cause.clone()),
+            phase: status.and_then(|status| status.phase),
+            resolution: status.filter(is_of_this_episode).and_then(|status| status.reason),
+            former_causes: others.chain(earlier).collect(),
+            has_log: spec
+                .occurrences
+                .iter()
+                .filter_map(|it| it.log.as_ref())
+                .any(|log| !log.text.is_empty() || log.finding.is_some()),
+            remediation: remediation.filter(|step| step.mode != Mode::Suggest).map(|step| step.state),
+            has_acted: remediation.is_some_and(|step| step.attempts > 0),
+            superseded: spec.superseded,
+            team_labels: spec.team_labels.clone(),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The few dozen bytes that are kept of each Pod.
+
+use super::{key::Key, relist::Presence};
+use crate::api::Waiting;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Life {
+    Live,
+    Deleting,
+    Succeeded,
+    Failed,
+}
+
+/// All that is kept of a Pod.
+pub struct PodRecord {
+    pub presence: Presence,
+    pub workload: Key,
+    pub node: Key,
+    pub cpu: f32,
+    pub memory: f32,
+    /// From which second the Pod counts as healthy, if it stays Ready.
+    pub steady_at: i64,
+    pub life: Life,
+    /// Whether its deletion had begun before the latest update.
+    pub was_deleting: bool,
+    /// Whether it has failed and not been Ready since.
+    pub is_failing: bool,
+    /// Whether what ended the whole Pod has been emitted.
+    pub is_settled: bool,
+    pub pre_stop_reported: bool,
+    /// Empty unless a container has restarted or failed.
+    pub containers: Box<[ContainerHistory]>,
+}
+
+/// What has been seen of a container that has restarted, failed or been unable to start.
+#[derive(Clone)]
+pub struct ContainerHistory {
+    name: Key,
+    /// The last two instances seen to have ended, which is as many as a status shows.
+    pub ended: [Option<Key>; 2],
+    pub through: u32,
+    /// The most telling reason that it gave for not running. The status soon overwrites it.
+    pub waiting: Option<Box<Waiting>>,
+}
+
+impl PodRecord {
+    pub fn history(&self, container: &str) -> Option<&ContainerHistory> {
+        let name = Key::of(container);
+        self.containers.iter().find(|history| history.name == name)
+    }
+
+    pub fn history_mut(&mut self, container: &str) -> &mut ContainerHistory {
+        let name = Key::of(container);
+        let index = self.containers.iter().position(|history| history.name == name).unwrap_or_else(|| {
+            let new = ContainerHistory { name, ended: [None; 2], through: 0, waiting: None };
+            self.containers = self.containers.iter().cloned().chain([new]).collect();
+            self.containers.len() - 1
+        });
+        &mut self.containers[index]
+    }
+}

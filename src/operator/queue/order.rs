@@ -1,0 +1,47 @@
+//! Which of the reports that are due is written first.
+
+use std::{cmp::Reverse, collections::HashMap, time::Instant};
+
+use jiff::Timestamp;
+
+use super::pending::Pending;
+use crate::api::ReportId;
+
+/// A report's place in the line. The fields are compared in this order, and the least goes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place<'a> {
+    pub is_retry: bool,
+    is_update: bool,
+    was_found_later: bool,
+    /// How many of its namespace's reports are ahead of it, so that a flood in one does not delay another.
+    ahead_in_namespace: usize,
+    seen_live_at: Option<Instant>,
+    last_seen: Reverse<Option<Timestamp>>,
+    id: &'a ReportId,
+}
+
+impl<'a> Place<'a> {
+    pub fn of(id: &'a ReportId, pending: &Pending, is_stored: bool) -> Self {
+        Self {
+            is_retry: pending.retry.is_some(),
+            is_update: is_stored,
+            was_found_later: pending.seen_live_at.is_none(),
+            ahead_in_namespace: 0,
+            seen_live_at: pending.seen_live_at,
+            last_seen: Reverse(pending.draft.last_seen),
+            id,
+        }
+    }
+}
+
+pub fn first(mut places: Vec<Place>, limit: usize) -> Vec<ReportId> {
+    places.sort_unstable();
+    let mut per_namespace: HashMap<&str, usize> = HashMap::new();
+    for place in &mut places {
+        let ahead = per_namespace.entry(&place.id.namespace).or_default();
+        place.ahead_in_namespace = *ahead;
+        *ahead += 1;
+    }
+    places.sort_unstable();
+    places.into_iter().take(limit).map(|place| place.id.clone()).collect()
+}

@@ -1,0 +1,30 @@
+//! The last gate before a report's spec is stored.
+
+use std::sync::Arc;
+
+use super::log_policy::LogPolicy;
+use crate::{
+    api::FailureReportSpec,
+    config::Config,
+    engine::{diagnose::Catalogue, report::fit},
+    k8s::server::Error,
+    text::redact::Redactor,
+};
+
+pub struct Sanitiser {
+    pub config: Arc<Config>,
+    pub redactor: Arc<Redactor>,
+    pub catalogue: Arc<Catalogue>,
+    pub policy: LogPolicy,
+}
+
+impl Sanitiser {
+    pub async fn withholds_logs(&self, namespace: &str) -> Result<bool, Error> {
+        // A namespace that is not watched holds only reports on Nodes, which have no logs.
+        Ok(self.config.watch.covers(namespace) && self.policy.withholds_logs(namespace).await?)
+    }
+
+    pub fn prepare(&self, spec: &mut FailureReportSpec, withholds_logs: bool, max_bytes: usize) {
+        fit::for_storage(spec, withholds_logs, max_bytes, &self.redactor, &self.catalogue);
+    }
+}

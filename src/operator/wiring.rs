@@ -1,0 +1,152 @@
+//! Gives each loop the few things that it needs, and starts them in order.
+
+use std::sync::Arc;
+
+use futures::{FutureExt, future::BoxFuture};
+use kube::Client;
+use tokio::task::JoinSet;
+use tracing::info;
+
+use super::{
+    capture::Capturer,
+    controllers::{remediation_statuses::RemediationStatuses, reports},
+    endpoints::Health,
+    exporter::Exporter,
+    ingest::{self, Ingest},
+    queue::{FlushMode, Queue},
+    remediation,
+    sanitiser::Sanitiser,
+    store::{Store, Stored},
+    summaries::Summaries,
+    watches::Watcher,
+    writer::{self, Writer},
+};
+use crate::{
+    archive::{self, Archive},
+    k8s::{events::EventPublisher, lease::Leadership, server::ApiServer, watch::Watches},
+    logs::Logs,
+    metrics::{Registry, pipeline::PipelineMetrics},
+};
+
+pub struct Loops {
+    pub writer: Arc<Writer>,
+    watcher: Watcher<Stored>,
+    ingest: Arc<Ingest>,
+    controllers: [BoxFuture<'static, ()>; 2],
+}
+
+impl Loops {
+    /// `client` is for log reads, which have deadlines and metrics of their own.
+    pub fn new(
+        client: Client,
+        server: ApiServer,
+        leadership: Leadership,
+        sanitiser: Arc<Sanitiser>,
+        instance: &str,
+        registry: &Registry,
+    ) -> Result<Self, archive::Error> {
+        let Sanitiser { config, redactor, catalogue, .. } = &*sanitiser;
+        let operator_namespace = client.default_namespace().to_owned();
+        let metrics = PipelineMetrics::new(registry);
+        let logs = Logs::new(client, config, redactor.clone(), catalogue.clone(), registry);
+        let archive = Archive::new(config, logs.clone(), registry)?;
+        let queue = Arc::new(Queue::new(config.clone(), catalogue.clone(), metrics.clone()));
+        let summaries = Arc::new(Summaries::new(config.clone(), operator_namespace.clone()));
+        let stored = summaries.reader.clone();
+        registry.register(Exporter::new(&config.metrics, move || stored.state()));
+
+        let outputs = ingest::Outputs {
+            capturer: Capturer::new(
+                server.client("pod"),
+                logs.clone(),
+                archive.clone(),
+                sanitiser.clone(),
+                metrics.clone(),
+            ),
+            logs: logs.clone(),
+            queue: queue.clone(),
+            summaries: summaries.clone(),
+            leadership: leadership.clone(),
+            metrics: metrics.clone(),
+        };
+        let ingest = Ingest::new(config.clone(), operator_namespace.clone(), outputs);
+        let (observer, recorder) = (ingest.clone(), summaries.clone());
+        let watcher = Watcher {
+            watches: Watches::new(server.clone(), config.watch.timeout.unsigned(), registry),
+            config: config.clone(),
+            operator_namespace: operator_namespace.clone(),
+            on_observation: Arc::new(move |observation| observer.observe(observation)),
+            on_report: Arc::new(move |change| recorder.observe(change)),
+        };
+        let leader_only = |operation| server.client_with(operation, Arc::new(leadership.clone()));
+        let events = EventPublisher::new(leader_only("event"), instance);
+        let store = Arc::new(Store::new(leader_only("report"), config.reports.requests_per_second));
+        let writer = Writer { operator_namespace, queue, store, summaries, sanitiser, archive, leadership, metrics };
+        let controllers = controllers(&writer, &ingest, server, logs, events, registry);
+        Ok(Self { writer: Arc::new(writer), watcher, ingest, controllers })
+    }
+
+    /// Returns only if one of the loops ends.
+    pub async fn run(self, health: &Arc<Health>, loops: &mut JoinSet<()>) {
+        self.watcher.start_all_but_pods(loops).await;
+        loops.spawn(writer::run(self.writer.clone()));
+        self.watcher.start_pods(loops).await;
+
+        self.ingest.synced();
+        self.writer.queue.set_flush_mode(FlushMode::Normal);
+        for controller in self.controllers {
+            loops.spawn(controller);
+        }
+        loops.spawn(self.ingest.tick(health.clone()));
+        health.set_ready();
+        info!("watching for failures");
+        loops.join_next().await;
+    }
+}
+
+/// They share the writer's store, and with it the limit on requests.
+fn controllers(
+    writer: &Writer,
+    ingest: &Arc<Ingest>,
+    server: ApiServer,
+    logs: Arc<Logs>,
+    events: EventPublisher,
+    registry: &Registry,
+) -> [BoxFuture<'static, ()>; 2] {
+    let Writer { store, summaries, sanitiser, archive, leadership, metrics, .. } = writer;
+    let statuses = Arc::new(RemediationStatuses::new(summaries.clone()));
+    let sweep = reports::Sweep {
+        config: sanitiser.config.clone(),
+        rules_version: sanitiser.catalogue.version().to_owned(),
+        cluster: ingest.snapshots(),
+        summaries: summaries.clone(),
+        remediations: statuses.clone(),
+        metrics: metrics.clone(),
+    };
+    let context = reports::Context {
+        store: store.clone(),
+        summaries: summaries.clone(),
+        remediations: statuses.clone(),
+        sanitiser: sanitiser.clone(),
+        requests: reports::Requests {
+            client: server.client("request"),
+            cluster: ingest.snapshots(),
+            logs,
+            sanitiser: sanitiser.clone(),
+        },
+        archive: archive.clone(),
+        events: events.clone(),
+        metrics: metrics.clone(),
+    };
+    let sources = remediation::Sources {
+        cluster: ingest.snapshots(),
+        summaries: summaries.clone(),
+        leadership: leadership.clone(),
+    };
+    let redactor = sanitiser.redactor.clone();
+    let outputs = remediation::Outputs { store: store.clone(), statuses, redactor, events, metrics: metrics.clone() };
+    [
+        reports::run(sweep, context, leadership.clone()).boxed(),
+        remediation::run(sanitiser.config.clone(), server, Arc::new(sources), outputs, registry.clone()).boxed(),
+    ]
+}
