@@ -48,7 +48,7 @@ pub fn complete(
 pub fn signature(occurrence: &Occurrence, catalogue: &Catalogue) -> String {
     let ended = occurrence.termination.as_ref().map(|ended| format!("{} {}", ended.exit_code, ended.reason));
     short_hash(&[
-        &format!("{:?}", occurrence.symptom),
+        occurrence.symptom.as_str(),
         &format!(
             "{}{}",
             occurrence.container.as_ref().map_or("", |container| &container.name),

@@ -167,10 +167,11 @@ impl Families {
                 continue;
             };
             remediation_room = room;
-            let action = format!("{:?}", if workload.is_node { Action::Cordon } else { Action::JobReset });
+            let action = if workload.is_node { Action::Cordon } else { Action::JobReset };
             for (state, count) in &totals.remediations {
-                let state = format!("{state:?}");
-                self.remediations.with_label_values(&[labels.as_slice(), &[&action, &state]].concat()).add(*count);
+                self.remediations
+                    .with_label_values(&[labels.as_slice(), &[action.as_str(), state.as_str()]].concat())
+                    .add(*count);
             }
         }
         self.omitted.with_label_values::<&str>(&[]).set(omitted.try_into().unwrap_or(i64::MAX));

@@ -70,7 +70,7 @@ pub async fn run(config: Arc<Config>, server: ApiServer, sources: Arc<Sources>, 
     let steps = registry.counters("remediation_steps_total", help, &["action", "state", "guard"]);
     for action in [Action::Cordon, Action::JobReset] {
         for state in [RemediationState::InProgress, RemediationState::Succeeded, RemediationState::Failed] {
-            steps.with_label_values(&[&format!("{action:?}"), &format!("{state:?}"), ""]);
+            steps.with_label_values(&[action.as_str(), state.as_str(), ""]);
         }
     }
     let cordoned = registry.gauge("cordoned_nodes", "The nodes that carry Coroner's cordon, on the leader.");
@@ -121,13 +121,13 @@ async fn announce(change: Announcement, sources: &Sources, to: &Outputs, steps: 
     for message in remediation.history.iter_mut().map(|step| &mut step.message).chain([&mut remediation.message]) {
         *message = to.redactor.text(message);
     }
-    let (action, state) = (format!("{:?}", remediation.action), format!("{:?}", remediation.state));
+    let (action, state) = (remediation.action.as_str(), remediation.state.as_str());
     let guard = remediation.guard.as_str();
     for (report, related) in reports {
         to.set_status(report, RemediationStatus { remediation: remediation.clone(), related });
     }
     if is_step {
-        steps.with_label_values(&[&action, &state, guard]).inc();
+        steps.with_label_values(&[action, state, guard]).inc();
         info!(namespace, subject = subject.kubectl_name(), action, state, guard, "remediation");
     }
     if is_news && sources.leadership.is_leader() {
@@ -136,6 +136,6 @@ async fn announce(change: Announcement, sources: &Sources, to: &Outputs, steps: 
         let kind = if needs_person { EventType::Warning } else { EventType::Normal };
         let guard = if guard.is_empty() { String::new() } else { format!("{guard}: ") };
         let note = format!("{guard}{} {}", remediation.message, remediation.command);
-        to.events.publish(&namespace, &subject, kind, &action, &format!("{action}{state}"), note.trim_end()).await;
+        to.events.publish(&namespace, &subject, kind, action, &format!("{action}{state}"), note.trim_end()).await;
     }
 }

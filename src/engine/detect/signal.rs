@@ -190,7 +190,7 @@ impl Failure {
             (Symptom::Exited | Symptom::HookFailed, Some(container)) if has_ended => {
                 short_hash(&[pod, &container.name, "Exited"])
             }
-            (symptom, _) => short_hash(&[pod, "", &format!("{symptom:?}")]),
+            (symptom, _) => short_hash(&[pod, "", symptom.as_str()]),
         }
     }
 

@@ -77,7 +77,7 @@ impl Workload {
     }
 
     pub fn report(&self, class: Class, container: &str) -> ReportId {
-        let key = if self.is_run { self.uid().to_owned() } else { format!("{container}/{class:?}") };
+        let key = if self.is_run { self.uid().to_owned() } else { format!("{container}/{}", class.as_str()) };
         ReportId { namespace: self.namespace.clone(), name: report_name(&self.subject.kind, &self.subject.name, &key) }
     }
 }

@@ -241,7 +241,7 @@ impl NodeRecord {
     }
 
     pub fn report_name(&self, class: Class) -> String {
-        report_name("Node", &self.profile.name, &format!("{class:?}/{}", self.boot_id))
+        report_name("Node", &self.profile.name, &format!("{}/{}", class.as_str(), self.boot_id))
     }
 
     /// The node's report, still without its Pods and the comparison.
