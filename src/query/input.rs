@@ -41,6 +41,8 @@ enum Problem {
     TooManyFiles,
     #[error("is not text; give YAML, JSON or a log, and unpack an archive first")]
     Binary,
+    #[error("looks like UTF-16 without a byte-order mark; save it as UTF-8")]
+    UnmarkedUtf16,
     #[error("is empty")]
     Empty,
     #[error("holds no Kubernetes objects or logs; save some with: kubectl get pods,jobs,events -o yaml")]

@@ -94,8 +94,21 @@ fn every_encoding_gives_the_same_result() {
     let expected = diagnose(case(), JSON).stdout;
     assert_eq!(saved(&|text| windows(text).into_bytes()), expected);
     assert_eq!(saved(&|text| windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect()), expected);
-    assert_eq!(saved(&|text| text.encode_utf16().flat_map(u16::to_be_bytes).collect()), expected);
+    assert_eq!(saved(&|text| windows(text).encode_utf16().flat_map(u16::to_be_bytes).collect()), expected);
     assert_eq!(saved(&packed), expected);
+}
+
+#[test]
+fn utf_16_without_a_byte_order_mark_is_refused_by_name() {
+    for (file, text) in [("objects.json", failed_pod().to_string()), ("logs/shop/loader/main.log", LOG.to_owned())] {
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            let folder = case();
+            fs::write(folder.path().join(file), text.encode_utf16().flat_map(unit).collect::<Vec<_>>()).unwrap();
+            let ran = diagnose(&folder, &[]);
+            let message = format!("{file}: looks like UTF-16 without a byte-order mark");
+            assert!(ran.code == 2 && ran.stderr.contains(&message), "{}", ran.stderr);
+        }
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::{
     io::{Read, Seek, SeekFrom},
 };
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 use super::{MAX_BYTES, Problem, read_at_most};
@@ -13,13 +14,9 @@ use super::{MAX_BYTES, Problem, read_at_most};
 const START_BYTES: u64 = 64 << 10;
 /// More of a log than a diagnosis ever searches.
 const END_BYTES: u64 = 32 << 20;
+/// Enough for any byte-order mark, which the end of a log is read with.
+const MARK_BYTES: u64 = 4;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
-
-#[derive(Clone, Copy)]
-enum Encoding {
-    Utf8,
-    Utf16(fn([u8; 2]) -> u16),
-}
 
 /// The whole text.
 pub fn read(reader: impl Read) -> Result<String, Problem> {
@@ -27,7 +24,7 @@ pub fn read(reader: impl Read) -> Result<String, Problem> {
     if bytes.starts_with(&GZIP_MAGIC) && !is_cut {
         (bytes, is_cut) = read_at_most(MultiGzDecoder::new(bytes.as_slice()), MAX_BYTES)?;
     }
-    if is_cut { Err(Problem::TooLarge) } else { readable(decode(encoding(&bytes), bytes)) }
+    if is_cut { Err(Problem::TooLarge) } else { readable(decode(bytes.as_slice())?) }
 }
 
 pub fn read_start(reader: impl Read) -> Result<String, Problem> {
@@ -37,36 +34,39 @@ pub fn read_start(reader: impl Read) -> Result<String, Problem> {
         // The stream is cut short on purpose, so its error says nothing.
         let _ = MultiGzDecoder::new(packed.as_slice()).take(START_BYTES).read_to_end(&mut bytes);
     }
-    readable(decode(encoding(&bytes), bytes))
+    readable(decode(bytes.as_slice())?)
 }
 
 /// The end of a log of any size.
 pub fn read_end(mut file: File) -> Result<String, Problem> {
     let length = file.metadata()?.len();
-    let (start, _) = read_at_most(&mut file, 64)?;
-    let is_packed = start.starts_with(&GZIP_MAGIC);
-    // An even offset keeps UTF-16 in step.
-    file.seek(SeekFrom::Start(if is_packed { 0 } else { length.saturating_sub(END_BYTES) & !1 }))?;
-    if is_packed { read(file) } else { Ok(decode(encoding(&start), read_at_most(file, END_BYTES)?.0)) }
-}
-
-fn encoding(bytes: &[u8]) -> Encoding {
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => Encoding::Utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => Encoding::Utf16(u16::from_be_bytes),
-        _ => Encoding::Utf8,
+    let mut start = Vec::new();
+    (&mut file).take(MARK_BYTES).read_to_end(&mut start)?;
+    if start.starts_with(&GZIP_MAGIC) {
+        return read(start.as_slice().chain(file));
     }
+    // An even offset keeps UTF-16 in step.
+    file.seek(SeekFrom::Start((length.saturating_sub(END_BYTES) & !1).max(MARK_BYTES)))?;
+    decode(start.as_slice().chain(file.take(END_BYTES)))
 }
 
-fn decode(encoding: Encoding, bytes: Vec<u8>) -> String {
-    let mut text = match encoding {
-        Encoding::Utf8 => {
-            String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
-        }
-        Encoding::Utf16(unit) => char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit))
-            .map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect(),
-    };
+/// Reads UTF-8, or what a byte-order mark names. Malformed bytes become U+FFFD.
+fn decode(bytes: impl Read) -> Result<String, Problem> {
+    let mut text = String::new();
+    DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .build(bytes)
+        .read_to_string(&mut text)?;
+    // Taken for binary, such a file would be passed over without a word.
+    if matches!(text.as_bytes(), [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..] | [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..]) {
+        return Err(Problem::UnmarkedUtf16);
+    }
+    Ok(tidy(text))
+}
+
+/// Gives every line the same end, and removes what editors and shells leave behind.
+fn tidy(mut text: String) -> String {
     // Joining saved files leaves marks in the middle too.
     if text.contains('\u{feff}') {
         text = text.replace('\u{feff}', "");
