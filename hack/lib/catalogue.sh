@@ -58,9 +58,12 @@ describe() {
     busybox) debian=busybox-static suits=is_static ;;
     ip) debian=iproute2 ;;
     pgrep) debian=procps ;;
-    buildah | curl | docker-registry | jq | openssl | socat) debian=$1 ;;
+    buildah | curl | docker-registry | jq | mmdebstrap | openssl | socat) debian=$1 ;;
     seaweedfs | weed) program=weed conda=seaweedfs=4.18 ;;
     stern) conda=stern=1.34.0 ;;
+    ruff) conda=ruff=0.16.9 suits="prints 0.16. --version" ;;
+    mypy) conda=mypy=2.3.0 suits="prints mypy.2.3. --version" ;;
+    uv) conda=uv=0.12.21 ;;
     actionlint) conda=actionlint=1.7.12 ;;
     cargo-deny) conda=cargo-deny=0.19.0 suits="prints 0.19. --version" ;;
     shellcheck) conda=shellcheck=0.11.0 suits="prints 0.11. --version" ;;
