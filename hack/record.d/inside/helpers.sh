@@ -82,3 +82,28 @@ redis() {
   start redis-server --dir /tmp --save '' "$@"
   port 6379
 }
+
+# kube: an API server on 6443, with no nodes. The kubeconfig's token is a service account's, which may do nothing;
+# the token `admin` may do anything. The recipe installs etcd-server and kubernetes-server.
+kube() {
+  kubeconfig
+  printf '%s\n' 'admin,admin,0,system:masters' 'deployer,system:serviceaccount:shop:deployer,1' >/certs/tokens
+  start etcd --data-dir /tmp/etcd
+  start kube-apiserver --etcd-servers http://127.0.0.1:2379 --bind-address 127.0.0.1 --advertise-address 127.0.0.1 \
+    --endpoint-reconciler-type none --authorization-mode RBAC --token-auth-file /certs/tokens \
+    --tls-cert-file /certs/tls.crt --tls-private-key-file /certs/tls.key --service-account-issuer shop \
+    --service-account-key-file /certs/tls.crt --service-account-signing-key-file /certs/tls.key
+  await curl -f --cacert /certs/ca.crt -H 'Authorization: Bearer admin' https://api.shop.invalid:6443/readyz
+}
+
+kubeconfig() {
+  certs api.shop.invalid
+  as mkdir -p ~/.kube
+  as tee ~/.kube/config >/dev/null <<EOT
+clusters: [{name: a, cluster: {server: "https://api.shop.invalid:6443", certificate-authority: /certs/ca.crt}}]
+users: [{name: a, user: {token: ${TOKEN:-deployer}}}]
+contexts: [{name: a, context: {cluster: a, user: a, namespace: default}}]
+current-context: a
+EOT
+  chmod 600 ~/.kube/config
+}
