@@ -22,7 +22,7 @@ use crate::{
     archive,
     config::{self, Config},
     operator,
-    query::{self, input},
+    query::{self, cluster, input},
     view,
 };
 
@@ -83,8 +83,8 @@ enum Error {
     Rules(#[from] query::diagnose::Error),
     #[error(transparent)]
     Input(#[from] input::Error),
-    #[error(transparent)]
-    Cluster(#[from] connection::Error),
+    #[error("{}", connection::in_words(.0))]
+    Cluster(cluster::Error),
     #[error(transparent)]
     Operator(#[from] operator::Error),
     #[error("cannot read the archive: {0}")]
@@ -94,6 +94,12 @@ enum Error {
     /// What was asked for does not exist, or cannot be done.
     #[error("{0}")]
     Refused(String),
+}
+
+impl From<cluster::Error> for Error {
+    fn from(error: cluster::Error) -> Self {
+        Self::Cluster(error)
+    }
 }
 
 /// Runs the command that the process's arguments name.

@@ -3,14 +3,17 @@
 //! A front says what it wants and gets reports back. Nothing here prints: what a person should hear on the way goes
 //! to the front's [`Notes`].
 
+pub mod cluster;
 pub mod diagnose;
 pub mod input;
 pub mod list;
+pub mod live;
+pub mod progress;
 
 /// Hears what is no part of the answer.
 pub trait Notes {
     /// A warning or a remark, as a whole sentence.
     fn note(&self, message: &str);
-    /// What is being waited for. Each message replaces the one before.
+    /// What is being waited for. Each message replaces the one before, and an empty one withdraws it.
     fn progress(&self, message: &str);
 }

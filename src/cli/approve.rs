@@ -3,17 +3,20 @@
 use std::io::{self, IsTerminal, Write};
 
 use kube::api::{Patch, PatchParams};
-use serde_json::{Value, json};
+use serde::de::IgnoredAny;
+use serde_json::json;
 
 use super::{
     Error,
-    connection::{self, Collection, Connection, Flags, valid_name},
+    connection::Flags,
     output,
     screen::{self, Screen},
     target::Target,
 };
 use crate::{
     api::{FailureReport, RemediationState, keys},
+    model::{Whole, kinds},
+    query::cluster::{self, Action, valid_name},
     view::{self, Detail, Page},
 };
 
@@ -31,17 +34,17 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
-    let cluster = Connection::open(flags).await?;
+    let cluster = flags.open().await?;
     let reports = Target::new(&arguments.target).find(&cluster, flags, false).await?;
     let (report, proposal) = pending(&reports).map_err(Error::Refused)?;
     let subject = &report.spec.subject;
     let name = subject.kubectl_name();
     // What is approved follows from the object that is annotated, and not from the report's own words.
-    let (collection, namespace, deed) = match subject.kind.as_str() {
-        "Node" => (Collection::NODES, None, format!("cordoning {name}")),
+    let (kind, namespace, deed) = match subject.kind.as_str() {
+        "Node" => (&kinds::NODES, None, format!("cordoning {name}")),
         "Job" => {
             let namespace = view::namespace(report);
-            (Collection::JOBS, Some(namespace), format!("resetting {name} in {namespace}"))
+            (&kinds::JOBS, Some(namespace), format!("resetting {name} in {namespace}"))
         }
         _ => return Err(Error::Refused(format!("only a Node or a Job can be remediated, and this is {name}"))),
     };
@@ -57,14 +60,12 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     let patch = Patch::Merge(json!({"metadata": {"uid": uid, "annotations": {keys::APPROVE_ANNOTATION: proposal}}}));
     let parameters =
         PatchParams { dry_run: arguments.dry_run, field_manager: Some(super::PLUGIN.into()), ..PatchParams::default() };
-    let request = collection.request(namespace)?.patch(valid_name(&subject.name)?, &parameters, &patch);
-    let send = async { cluster.client.request::<Value>(request.map_err(kube::Error::BuildRequest)?).await };
-    match cluster.call(&collection.action("patch", namespace), send).await {
-        Err(connection::Error::Failed { code, reason, .. }) if code == 404 || reason.to_lowercase().contains("uid") => {
-            Err(Error::Refused(format!(
-                "the {name} in the report is gone or has been replaced, so nothing was approved"
-            )))
-        }
+    let action = Action::new("patch", kind, namespace);
+    let api = cluster.api::<Whole<IgnoredAny>>(&action)?;
+    match cluster.call(&action, api.patch(valid_name(&subject.name)?, &parameters, &patch)).await {
+        Err(cluster::Error::Failed { source, .. }) if source.is_gone_or_replaced() => Err(Error::Refused(format!(
+            "the {name} in the report is gone or has been replaced, so nothing was approved"
+        ))),
         Err(error) => Err(error.into()),
         Ok(_) if arguments.dry_run => {
             Ok(output::print(&screen::line(&format!("You may approve {deed}. Nothing was changed.")))?)

@@ -4,11 +4,7 @@ use std::{collections::BTreeSet, time::Duration};
 
 use clap::{Arg, Command, FromArgMatches, ValueHint};
 
-use super::{
-    Error,
-    connection::{Connection, Flags},
-    output,
-};
+use super::{Error, connection::Flags, output};
 use crate::{api::Cause, view};
 
 const OFFER_FILES: &str = ":0\n";
@@ -54,8 +50,9 @@ pub fn run(mut parser: Command, words: &[String]) -> Result<(), Error> {
 async fn subjects(parser: Command, words: &[String]) -> Result<Vec<String>, Error> {
     let matches = parser.ignore_errors(true).try_get_matches_from([super::PLUGIN.to_owned()].iter().chain(words));
     let Ok(flags) = matches.and_then(|matches| Flags::from_arg_matches(&matches)) else { return Ok(Vec::new()) };
-    let cluster = Connection::open(&flags).await?;
-    let reports = tokio::time::timeout(PATIENCE, cluster.reports(cluster.scope.as_deref(), "", Some)).await;
+    let cluster = flags.open().await?;
+    let reports =
+        tokio::time::timeout(PATIENCE, cluster.reports(cluster.scope.as_deref(), "", &output::Stderr, Some)).await;
     let names: BTreeSet<_> = reports.unwrap_or(Ok(Vec::new()))?.iter().map(view::subject).collect();
     Ok(names.into_iter().filter(|name| view::shell_word(name) == *name).collect())
 }

@@ -1,18 +1,19 @@
 //! Keeps an old failure from being taken for the one that a person is asking about.
 
 use jiff::Timestamp;
-use kube::api::GetParams;
 
-use super::{
-    Error,
-    connection::{Collection, Connection, valid_name},
-    program,
+use super::{Error, program};
+use crate::{
+    api::FailureReport,
+    config::Period,
+    model::{MetaOnly, kinds},
+    query::cluster::{Action, Cluster, valid_name},
+    view,
 };
-use crate::{api::FailureReport, config::Period, model::MetaOnly, view};
 
 /// The reports whose failure was seen within the window, of which there must be one.
 pub async fn within(
-    cluster: &Connection,
+    cluster: &Cluster,
     mut reports: Vec<FailureReport>,
     since: Option<Period>,
 ) -> Result<Vec<FailureReport>, Error> {
@@ -32,19 +33,18 @@ pub async fn within(
 }
 
 /// Says so, if the Job or Pod that the report is about has given way to another of the same name.
-pub async fn newer_run(cluster: &Connection, report: &FailureReport) -> Option<String> {
+pub async fn newer_run(cluster: &Cluster, report: &FailureReport) -> Option<String> {
     let (subject, namespace) = (&report.spec.subject, view::namespace(report));
-    let collection = match subject.kind.as_str() {
-        "Job" => Collection::JOBS,
-        "Pod" => Collection::PODS,
+    let kind = match subject.kind.as_str() {
+        "Job" => &kinds::JOBS,
+        "Pod" => &kinds::PODS,
         _ => return None,
     };
     let uid = subject.uid.as_ref()?;
-    let request = collection.request(Some(namespace)).ok()?;
-    let request = request.get_metadata(valid_name(&subject.name).ok()?, &GetParams::default()).ok()?;
+    let action = Action::new("get", kind, Some(namespace));
+    let api = cluster.api::<MetaOnly>(&action).ok()?;
     // Whoever may read reports need not be allowed to read Jobs.
-    let live: MetaOnly =
-        cluster.call(&collection.action("get", Some(namespace)), cluster.client.request(request)).await.ok()?;
+    let live = cluster.call(&action, api.get(valid_name(&subject.name).ok()?)).await.ok()?.object?;
     (live.metadata.uid != *uid).then(|| {
         let (name, age) = (subject.kubectl_name(), view::age(live.metadata.creation_timestamp, Timestamp::now()));
         format!(

@@ -1,7 +1,6 @@
 //! `diagnose`: the operator's detection, redaction and rules, over saved files or one read of a cluster.
 
 mod files;
-mod live;
 
 use std::{io, path::PathBuf, process::ExitCode};
 
@@ -20,6 +19,7 @@ use crate::{
     query::{
         diagnose::{Findings, Rules},
         input::Input,
+        live,
     },
     view::{self, Context, Detail, Page, ReportRow},
 };
@@ -61,7 +61,10 @@ fn time(text: &str) -> Result<Timestamp, &'static str> {
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<ExitCode, Error> {
     let rules = Rules::new(Config::load(arguments.config.as_deref())?)?;
     let findings = if arguments.paths.is_empty() {
-        super::block_on(live::examine(&rules, arguments, flags))?
+        let labels = arguments.selector.as_deref().unwrap_or_default();
+        super::block_on(async {
+            Ok(live::examine(&flags.open().await?, &rules, labels, arguments.at, &output::Stderr).await?)
+        })?
     } else {
         let namespace = flags.namespace.as_deref().filter(|_| !flags.all_namespaces);
         files::examine(&rules, Input::read(&arguments.paths)?, arguments.at, namespace)?

@@ -2,7 +2,7 @@
 
 use super::{
     Error,
-    connection::{Connection, Flags},
+    connection::Flags,
     current,
     output::{self, Data},
     screen::Screen,
@@ -34,7 +34,7 @@ pub enum Format {
 }
 
 pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
-    let cluster = Connection::open(flags).await?;
+    let cluster = flags.open().await?;
     let target = Target::new(&arguments.target);
     let reports = current::within(&cluster, target.find(&cluster, flags, true).await?, arguments.since).await?;
     let Some((report, others)) = reports.split_first() else { return Ok(()) };

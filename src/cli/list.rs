@@ -12,14 +12,18 @@ use kube::{
 
 use super::{
     Error,
-    connection::{self, Collection, Connection, Flags},
+    connection::{self, Flags},
     output::{self, Data},
     screen::{self, Columns, Screen},
 };
 use crate::{
     api::{Cause, FailureReport},
     config::Period,
-    query::list::Filter,
+    model::kinds,
+    query::{
+        cluster::{self, Action, Cluster},
+        list::Filter,
+    },
     view::{self, ReportRow},
 };
 
@@ -95,7 +99,7 @@ impl Arguments {
         self.filter().admits(&report, now).then_some(report)
     }
 
-    fn columns(&self, cluster: &Connection) -> Columns {
+    fn columns(&self, cluster: &Cluster) -> Columns {
         Columns {
             namespace: cluster.scope.is_none(),
             wide: self.output == Some(Format::Wide),
@@ -109,10 +113,10 @@ fn name(report: &FailureReport) -> String {
 }
 
 pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
-    let cluster = Connection::open(flags).await?;
+    let cluster = flags.open().await?;
     let (scope, now) = (cluster.scope.as_deref(), Timestamp::now());
     let labels = arguments.selector.as_deref().unwrap_or_default();
-    let mut reports = cluster.reports(scope, labels, |report| arguments.keep(report, now)).await?;
+    let mut reports = cluster.reports(scope, labels, &output::Stderr, |report| arguments.keep(report, now)).await?;
     reports.sort_by_key(|report| Reverse(view::last_seen(report)));
     if arguments.watch {
         return watch(arguments, &cluster, reports).await;
@@ -153,7 +157,7 @@ fn nothing(arguments: &Arguments, scope: Option<&str>) -> String {
 }
 
 /// Prints what there is, oldest first so that time runs down the screen, and then each change that a row would show.
-async fn watch(arguments: &Arguments, cluster: &Connection, reports: Vec<FailureReport>) -> Result<(), Error> {
+async fn watch(arguments: &Arguments, cluster: &Cluster, reports: Vec<FailureReport>) -> Result<(), Error> {
     let screen = Screen::for_stdout();
     let columns = arguments.columns(cluster);
     let table = screen.list_layout(&ReportRow::all(&reports, Timestamp::now()), columns);
@@ -191,7 +195,7 @@ async fn watch(arguments: &Arguments, cluster: &Connection, reports: Vec<Failure
     };
     let config = watcher::Config { label_selector: arguments.selector.clone(), ..watcher::Config::default() };
     let mut events = std::pin::pin!(watcher(api, config.page_size(100).timeout(60)));
-    let action = Collection::REPORTS.action("watch", cluster.scope.as_deref());
+    let action = Action::new("watch", &kinds::REPORTS, cluster.scope.as_deref());
     let (mut is_listing, mut is_lost) = (true, false);
     loop {
         // The watcher gives its watches a deadline, but not its lists.
@@ -220,9 +224,9 @@ async fn watch(arguments: &Arguments, cluster: &Connection, reports: Vec<Failure
                 watcher::Error::InitialListFailed(error)
                 | watcher::Error::WatchStartFailed(error)
                 | watcher::Error::WatchFailed(error),
-            ))) => cluster.explain(&action, &error),
+            ))) => cluster.classify(&action, error.into()),
             Ok(Some(Err(watcher::Error::WatchError(status)))) if status.code != 410 => {
-                cluster.explain(&action, &kube::Error::Api(status))
+                cluster.classify(&action, (*status).into())
             }
             Ok(Some(Err(_))) => {
                 tokio::time::sleep(RECONNECT_AFTER).await;
@@ -231,14 +235,13 @@ async fn watch(arguments: &Arguments, cluster: &Connection, reports: Vec<Failure
             Err(timeout) => timeout,
         };
         match trouble {
-            connection::Error::Forbidden { .. }
-            | connection::Error::Unauthorised(_)
-            | connection::Error::NotInstalled => {
+            cluster::Error::Forbidden { .. } | cluster::Error::Unauthorised { .. } | cluster::Error::NotInstalled => {
                 return Err(trouble.into());
             }
             _ if std::mem::replace(&mut is_lost, true) => {}
             _ => output::note(format_args!(
-                "warning: {trouble}\nTrying again; nothing that is reported meanwhile will be missed."
+                "warning: {}\nTrying again; nothing that is reported meanwhile will be missed.",
+                connection::in_words(&trouble)
             )),
         }
         tokio::time::sleep(RECONNECT_AFTER).await;

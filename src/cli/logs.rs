@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use super::{
     Error,
-    connection::{Connection, Flags},
-    current,
-    output::{self, Progress},
+    connection::Flags,
+    current, output,
     screen::Screen,
     target::{self, Target},
 };
@@ -14,6 +13,7 @@ use crate::{
     api::{FailureReport, Log, Occurrence},
     archive,
     config::{Config, Period},
+    query::progress::Progress,
     text::plain,
     view::{self, AttemptRow},
 };
@@ -56,7 +56,7 @@ fn option(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
-    let cluster = Connection::open(flags).await?;
+    let cluster = flags.open().await?;
     let target = Target::new(&arguments.target);
     let reports = current::within(&cluster, target.find(&cluster, flags, true).await?, arguments.since).await?;
     // A workload has a report for each container, and some of them are about Pods that never ran.
@@ -147,7 +147,9 @@ async fn whole(arguments: &Arguments, log: &Log) -> Result<String, Error> {
     };
     let mut options = Config::load(arguments.config.as_deref())?.archive.options;
     options.extend(arguments.archive_option.iter().cloned());
-    let bytes = Progress::new().during("Reading the archive", archive::fetch(&link.url, &options)).await?;
+    let bytes = Progress::new(&output::Stderr, "Reading the archive".into())
+        .during(archive::fetch(&link.url, &options))
+        .await?;
     if link.truncated {
         output::note("The start of the log was cut to fit the archive's size limit.");
     }

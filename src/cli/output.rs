@@ -3,13 +3,12 @@
 use std::{
     fmt::Display,
     io::{self, IsTerminal, Write},
-    time::{Duration, Instant},
 };
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{api::FailureReport, text::plain};
+use crate::{api::FailureReport, query::Notes, text::plain};
 
 /// Unlike `print!`, this gives an error for a closed pipe, which `main` takes quietly.
 pub fn print(text: &str) -> io::Result<()> {
@@ -59,44 +58,19 @@ pub fn edit_strings(value: &mut Value, edit: &impl Fn(&str) -> String) {
     }
 }
 
-/// A line on a terminal that says what is taking the time. It appears only when work is slow, and is wiped after.
-pub struct Progress {
-    started: Instant,
-    is_shown: bool,
-}
+/// Takes a query's notes to standard error. Progress is one line, on a terminal only, which is wiped after.
+pub struct Stderr;
 
-impl Progress {
-    const QUIET_FOR: Duration = Duration::from_millis(700);
-    const WIPE: &str = "\r\x1b[K";
-
-    pub fn new() -> Self {
-        Self { started: Instant::now(), is_shown: false }
+impl Notes for Stderr {
+    fn note(&self, message: &str) {
+        note(message);
     }
 
-    pub fn show(&mut self, message: impl Display) {
+    fn progress(&self, message: &str) {
+        const WIPE: &str = "\r\x1b[K";
         let can_wipe = io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        if can_wipe && self.started.elapsed() >= Self::QUIET_FOR {
-            self.is_shown = true;
-            let _ = write!(io::stderr(), "{}{message}…", Self::WIPE);
-        }
-    }
-
-    /// Shows the message while the work lasts.
-    pub async fn during<T>(&mut self, message: impl Display, work: impl Future<Output = T>) -> T {
-        let mut work = std::pin::pin!(work);
-        let quiet = Self::QUIET_FOR.saturating_sub(self.started.elapsed());
-        if let Ok(done) = tokio::time::timeout(quiet, &mut work).await {
-            return done;
-        }
-        self.show(message);
-        work.await
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        if self.is_shown {
-            let _ = write!(io::stderr(), "{}", Self::WIPE);
+        if can_wipe {
+            let _ = write!(io::stderr(), "{WIPE}{message}{}", if message.is_empty() { "" } else { "…" });
         }
     }
 }

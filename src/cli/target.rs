@@ -4,13 +4,10 @@ use std::{cmp::Reverse, fmt};
 
 use wildmatch::WildMatch;
 
-use super::{
-    Error,
-    connection::{self, Connection, Flags},
-    output, program,
-};
+use super::{Error, connection::Flags, output, program};
 use crate::{
     api::{Class, FailureReport, Phase, keys, naming::label_value},
+    query::cluster::{self, Cluster},
     view::{self, shell_word},
 };
 
@@ -109,12 +106,7 @@ impl Target {
 
     /// The reports that answer to the target, the most pressing first. With `may_stray`, a name that is not in the
     /// context's namespace is taken from another, if it is in only one.
-    pub async fn find(
-        &self,
-        cluster: &Connection,
-        flags: &Flags,
-        may_stray: bool,
-    ) -> Result<Vec<FailureReport>, Error> {
+    pub async fn find(&self, cluster: &Cluster, flags: &Flags, may_stray: bool) -> Result<Vec<FailureReport>, Error> {
         let scope = cluster.scope.as_deref();
         let mut found =
             if self.is_node() { self.on_nodes(cluster).await? } else { self.within(cluster, scope).await? };
@@ -161,30 +153,34 @@ impl Target {
         Ok(found)
     }
 
-    async fn within(&self, cluster: &Connection, scope: Option<&str>) -> Result<Vec<FailureReport>, connection::Error> {
+    async fn within(&self, cluster: &Cluster, scope: Option<&str>) -> Result<Vec<FailureReport>, cluster::Error> {
         let keep = |report| self.fit(&report, scope).map(|_| report);
         // A label saves reading every report, but Pods have none, and nor do reports that were applied by hand.
         if !self.may_be("Pod") && !self.may_be("FailureReport") && !self.pattern().contains(['*', '?']) {
             let key = if self.may_be("CronJob") { keys::OWNER_LABEL } else { keys::SUBJECT_LABEL };
-            let labelled = cluster.reports(scope, &format!("{key}={}", label_value(&self.name)), keep).await?;
+            let labelled =
+                cluster.reports(scope, &format!("{key}={}", label_value(&self.name)), &output::Stderr, keep).await?;
             if !labelled.is_empty() {
                 return Ok(labelled);
             }
         }
-        cluster.reports(scope, "", keep).await
+        cluster.reports(scope, "", &output::Stderr, keep).await
     }
 
     /// Reports on Nodes are in the operator's namespace, whichever that is.
-    async fn on_nodes(&self, cluster: &Connection) -> Result<Vec<FailureReport>, connection::Error> {
+    async fn on_nodes(&self, cluster: &Cluster) -> Result<Vec<FailureReport>, cluster::Error> {
         let scope = cluster.scope.as_deref();
         let keep = |report: FailureReport| {
             self.fit(&report, scope).filter(|_| report.spec.subject.kind == "Node").map(|_| report)
         };
-        match cluster.reports(None, &format!("{}=Node", keys::SUBJECT_KIND_LABEL), keep).await {
-            Err(refusal @ connection::Error::Forbidden { .. }) if self.is_node() && scope.is_some() => {
-                cluster.reports(scope, "", keep).await.ok().filter(|found| !found.is_empty()).ok_or(refusal)
-            }
-            Ok(found) if found.is_empty() && self.is_node() => cluster.reports(scope, "", keep).await,
+        match cluster.reports(None, &format!("{}=Node", keys::SUBJECT_KIND_LABEL), &output::Stderr, keep).await {
+            Err(refusal @ cluster::Error::Forbidden { .. }) if self.is_node() && scope.is_some() => cluster
+                .reports(scope, "", &output::Stderr, keep)
+                .await
+                .ok()
+                .filter(|found| !found.is_empty())
+                .ok_or(refusal),
+            Ok(found) if found.is_empty() && self.is_node() => cluster.reports(scope, "", &output::Stderr, keep).await,
             result => result,
         }
     }
@@ -202,9 +198,9 @@ impl Target {
 }
 
 /// A wider search is a courtesy, which a person's permissions need not allow.
-fn optional(result: Result<Vec<FailureReport>, connection::Error>) -> Result<Vec<FailureReport>, connection::Error> {
+fn optional(result: Result<Vec<FailureReport>, cluster::Error>) -> Result<Vec<FailureReport>, cluster::Error> {
     match result {
-        Err(connection::Error::Forbidden { .. }) => Ok(Vec::new()),
+        Err(cluster::Error::Forbidden { .. }) => Ok(Vec::new()),
         result => result,
     }
 }
