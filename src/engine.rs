@@ -11,6 +11,7 @@ pub mod diagnose;
 pub mod evidence;
 pub mod owners;
 pub mod pipeline;
+pub mod remediate;
 pub mod report;
 pub mod state;
 #[cfg(test)]

@@ -20,7 +20,6 @@ mod metrics;
 mod model;
 mod operator;
 mod query;
-mod remediate;
 mod text;
 mod view;
 

@@ -23,6 +23,19 @@ pub async fn for_each_page<K: Clone + Debug + DeserializeOwned>(
     Ok(())
 }
 
+/// What `keep` makes of every item. An item that it refuses fails the whole list.
+pub async fn collect<K: Clone + Debug + DeserializeOwned, T>(
+    api: &Api<K>,
+    params: ListParams,
+    page_size: u32,
+    deadline: Deadline,
+    keep: impl Fn(K) -> Result<T, Error>,
+) -> Result<Vec<T>, Error> {
+    let mut kept = Vec::new();
+    for_each_page(api, params, page_size, deadline, |page| kept.extend(page.into_iter().map(&keep))).await?;
+    kept.into_iter().collect()
+}
+
 #[derive(Deserialize)]
 pub struct Page<T> {
     #[serde(default)]

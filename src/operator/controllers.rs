@@ -1,5 +1,6 @@
 //! The loops that act on what is stored, on the leader. Each has a context of its own, and sees the cluster only
 //! through snapshots.
 
+pub mod remediation;
 pub mod remediation_statuses;
 pub mod reports;

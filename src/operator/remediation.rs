@@ -7,15 +7,23 @@ use prometheus::IntCounterVec;
 use tracing::{info, warn};
 
 use super::{
-    controllers::remediation_statuses::RemediationStatuses, ingest::Snapshots, store::Store, summaries::Summaries,
+    controllers::{
+        remediation::{Host, Remediator},
+        remediation_statuses::RemediationStatuses,
+    },
+    ingest::Snapshots,
+    store::Store,
+    summaries::Summaries,
 };
 use crate::{
     api::{Action, Dropped, Mode, RemediationState, ReportId},
     config::Config,
-    engine::{correlate::nodes::NodeView, detect::JobSighting, owners::Workload, report::status::RemediationStatus},
+    engine::{
+        correlate::nodes::NodeView, detect::JobSighting, owners::Workload, remediate::announcer::Announcement,
+        report::status::RemediationStatus,
+    },
     k8s::{events::EventPublisher, lease::Leadership, server::ApiServer},
     metrics::{Registry, pipeline::PipelineMetrics},
-    remediate::{Announcement, Host, Remediator},
     text::redact::Redactor,
 };
 
@@ -30,10 +38,6 @@ pub struct Sources {
 }
 
 impl Host for Sources {
-    fn is_leader(&self) -> bool {
-        self.leadership.is_leader()
-    }
-
     fn is_stored(&self, report: &ReportId) -> bool {
         self.summaries.contains(report)
     }

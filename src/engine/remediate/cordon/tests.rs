@@ -1,16 +1,24 @@
 //! The cordon planner: each guard as the only obstacle, and a cordon's life.
 
-use jiff::SignedDuration;
+use std::{collections::BTreeMap, sync::Arc};
+
+use jiff::{SignedDuration, Timestamp};
 
 use super::{
     guards::Guards,
-    plan::{Verdict, plan},
-    *,
+    plan::{Memory, Step, Verdict, plan},
+    situation::Situation,
 };
 use crate::{
     api::RemediationState as State,
-    engine::correlate::nodes::Trouble,
-    remediate::{journal::NodePhase, notice::Guard},
+    config::Config,
+    engine::{
+        correlate::nodes::{NodeProfile, NodeView, Trouble},
+        remediate::{
+            journal::{NodeEntry, NodePhase},
+            notice::{Guard, Notice},
+        },
+    },
 };
 
 pub fn healthy(name: &str) -> NodeView {
@@ -255,15 +263,4 @@ fn after_a_person_uncordons_coroner_stands_back_until_the_node_has_worked() {
     assert!(matches!(&scene.run(5000).steps[..], [Step::Unmark(_)]));
     assert!(!scene.heal().run(300).wedge().run(1000).is_cordoned());
     assert!(scene.heal().run(610).wedge().run(5).is_cordoned());
-}
-
-#[test]
-fn a_cordon_is_anothers_once_another_manager_holds_the_field() {
-    let is_retaken = |manager: &str| {
-        let fields =
-            json!([{"manager": manager, "fieldsV1": {"f:spec": {"f:unschedulable": {}}}}, {"manager": "kubelet"}]);
-        let node = json!({"metadata": {"annotations": {keys::CORDON_ANNOTATION: "mark"}, "managedFields": fields}});
-        read_node(&serde_json::value::to_raw_value(&node).unwrap(), &Config::default()).unwrap().1
-    };
-    assert!(is_retaken("kubectl") && !is_retaken(FIELD_MANAGER));
 }

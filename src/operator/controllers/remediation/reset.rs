@@ -1,31 +1,40 @@
 //! Runs a failed Job again, once what it depends on is Ready.
 
-mod job;
-mod plan;
-#[cfg(test)]
-mod tests;
+use std::collections::BTreeMap;
 
-use std::collections::{BTreeMap, HashMap};
-
-use http::Method;
 use jiff::{SignedDuration, Timestamp};
-use kube::api::ListParams;
+use k8s_openapi::api::{batch::v1 as batch, core::v1 as core};
+use kube::{
+    Api,
+    api::{DeleteParams, DynamicObject, ListParams, Patch, PostParams, Preconditions},
+};
 use serde_json::{Value, json};
 
-use self::{
-    job::{LiveJob, PodView},
-    plan::{Situation, Step},
-};
 use super::{
-    Workbench,
-    journal::{JobEntry, JobPhase},
-    notice::{Case, Guard, Notice, may_act},
-    requests::Error,
+    context::{Context, create, refusal},
+    limits::{DEADLINE, PAGE_SIZE},
 };
 use crate::{
     api::{Action, Class, Outcome, ReportId, naming::report_name},
     config::matches_any,
-    engine::{detect::JobSighting, owners::Workload},
+    engine::{
+        detect::JobSighting,
+        owners::Workload,
+        remediate::{
+            journal::{JobEntry, JobPhase},
+            notice::{Case, Guard, Notice, may_act},
+            reset::{
+                job::{LiveJob, Namespaces, PodView},
+                plan::{self, Situation, Step},
+            },
+        },
+    },
+    k8s::{
+        list::{self, Decoded},
+        paging,
+        server::{Error, patch_params, post_params},
+    },
+    model::Pod,
 };
 
 /// Bounds the requests of one pass. The Jobs that have waited longest go first.
@@ -52,16 +61,13 @@ struct Track {
     is_examined: bool,
 }
 
-/// The Pods of each namespace that has been read in this pass.
-type Namespaces = HashMap<String, Vec<PodView>>;
-
 impl Runner {
-    pub async fn pass(&mut self, bench: &mut Workbench) -> Vec<(Case, Notice)> {
-        if bench.config.remediation.job_reset.rules.is_empty() {
+    pub async fn pass(&mut self, context: &mut Context) -> Vec<(Case, Notice)> {
+        if context.config.remediation.job_reset.rules.is_empty() {
             return Vec::new();
         }
-        let jobs = in_hand(bench);
-        let keeps_all = may_act(bench.config.remediation.job_reset.mode) && bench.journal.read().is_err();
+        let jobs = in_hand(context);
+        let keeps_all = may_act(context.config.remediation.job_reset.mode) && context.journal.read().is_err();
         self.tracks.retain(|key, _| keeps_all || jobs.contains_key(key));
         let now = Timestamp::now();
         for (key, sightings) in &jobs {
@@ -81,7 +87,7 @@ impl Runner {
         let mut namespaces = Namespaces::new();
         for (key, track) in due.into_iter().take(JOBS_PER_PASS) {
             let sightings = jobs.get(key).map(Vec::as_slice).unwrap_or_default();
-            if let Err(Some(refusal)) = track.advance(key, sightings, &mut namespaces, bench).await {
+            if let Err(Some(refusal)) = track.advance(key, sightings, &mut namespaces, context).await {
                 let known = track.notice.take().map(|(case, notice)| (case, notice.attempts));
                 let known = known.or_else(|| Some((case_of(&sightings.first()?.workload), 0)));
                 track.notice = known.map(|(case, attempts)| (case, Notice { attempts, ..refusal }));
@@ -93,30 +99,30 @@ impl Runner {
         self.tracks.values().filter_map(|track| track.notice.clone()).collect()
     }
 
-    pub fn has_examined_all(&self, bench: &Workbench) -> bool {
-        let settings = &bench.config.remediation.job_reset;
+    pub fn has_examined_all(&self, context: &Context) -> bool {
+        let settings = &context.config.remediation.job_reset;
         let needs_journal = may_act(settings.mode) && !settings.rules.is_empty();
-        (!needs_journal || bench.journal.read().is_ok())
+        (!needs_journal || context.journal.read().is_ok())
             && self.tracks.values().all(|track| track.is_examined || track.notice.is_some())
     }
 }
 
 /// The Jobs that a rule may cover and that have a report, and those in the journal.
-fn in_hand(bench: &Workbench) -> BTreeMap<String, Vec<JobSighting>> {
-    let rules = &bench.config.remediation.job_reset.rules;
+fn in_hand(context: &Context) -> BTreeMap<String, Vec<JobSighting>> {
+    let rules = &context.config.remediation.job_reset.rules;
     let is_covered = |job: &Workload| {
         rules.iter().any(|rule| {
             rule.namespace == job.namespace && matches_any(std::slice::from_ref(&rule.name), &job.subject.name)
         })
     };
-    let journal = bench.journal.read().ok().filter(|_| may_act(bench.config.remediation.job_reset.mode));
+    let journal = context.journal.read().ok().filter(|_| may_act(context.config.remediation.job_reset.mode));
     let mut jobs: BTreeMap<_, _> =
         journal.iter().flat_map(|journal| journal.jobs.keys()).map(|key| (key.clone(), Vec::new())).collect();
-    let sightings = bench.host.jobs(&is_covered);
+    let sightings = context.host.jobs(&is_covered);
     for job in sightings {
         let key = format!("{}/{}", job.workload.namespace, job.workload.subject.name);
         let is_failing = job.deleted_at.is_none() && job.is_reported;
-        if jobs.contains_key(&key) || (is_failing && bench.host.is_stored(&job.workload.report(Class::Run, ""))) {
+        if jobs.contains_key(&key) || (is_failing && context.host.is_stored(&job.workload.report(Class::Run, ""))) {
             jobs.entry(key).or_default().push(job);
         }
     }
@@ -140,21 +146,14 @@ impl Track {
         key: &str,
         sightings: &[JobSighting],
         namespaces: &mut Namespaces,
-        bench: &mut Workbench,
+        context: &mut Context,
     ) -> Result<(), Option<Notice>> {
         let (namespace, name) = key.split_once('/').ok_or(None)?;
-        let config = bench.config.clone();
+        let config = context.config.clone();
         let settings = &config.remediation.job_reset;
-        let entry = if may_act(settings.mode) { bench.journal.read()?.jobs.get(key).cloned() } else { None };
-        let jobs = format!("/apis/batch/v1/namespaces/{namespace}/jobs");
-        let job = bench
-            .requests
-            .get::<Value>(&format!("{jobs}/{name}"))
-            .await
-            .map_err(Error::refusal)?
-            .map(LiveJob::new)
-            .transpose()
-            .map_err(Error::refusal)?;
+        let entry = if may_act(settings.mode) { context.journal.read()?.jobs.get(key).cloned() } else { None };
+        let jobs = context.dynamic_api::<batch::Job>(namespace);
+        let job = read_job(&jobs, name).await.map_err(refusal)?;
         let rule = settings.rules.iter().find(|rule| match &job {
             Some(job) => rule.matches(namespace, name, &job.metadata.labels),
             None => rule.matches(namespace, name, &rule.match_labels),
@@ -164,16 +163,12 @@ impl Track {
             .map(|job| ReportId { namespace: namespace.into(), name: report_name("Job", name, &job.metadata.uid) });
         let uid = job.as_ref().map(|job| &job.metadata.uid);
         let is_reported = sightings.iter().any(|seen| seen.is_reported && seen.workload.subject.uid.as_ref() == uid);
-        let is_stored = is_reported && report.is_some_and(|report| bench.host.is_stored(&report));
+        let is_stored = is_reported && report.is_some_and(|report| context.host.is_stored(&report));
         if let Some((job, rule)) = job.as_ref().zip(rule).filter(|(job, _)| is_stored && job.may_need_reset()) {
             let own = job.failure().is_none().then_some(namespace);
             for wanted in rule.wait_for_ready_pods_in.iter().map(String::as_str).chain(own) {
                 if !namespaces.contains_key(wanted) {
-                    let pods = bench
-                        .requests
-                        .list(&format!("/api/v1/namespaces/{wanted}/pods"), ListParams::default(), PodView::of)
-                        .await;
-                    namespaces.insert(wanted.to_owned(), pods.map_err(Error::refusal)?);
+                    namespaces.insert(wanted.to_owned(), read_pods(wanted, context).await.map_err(refusal)?);
                 }
             }
         }
@@ -194,10 +189,10 @@ impl Track {
         if let Some(manifest) = decision.entry.as_ref().and_then(|entry| entry.manifest.as_ref())
             && matches!(decision.step, Some(Step::Delete { .. }))
         {
-            rehearse(&jobs, manifest, bench).await?;
+            rehearse(&jobs, manifest).await?;
         }
         if decision.entry != entry || decision.step.is_some() {
-            record(key, decision.entry.clone(), bench).await?;
+            record(key, decision.entry.clone(), context).await?;
         }
         self.unsettled_at = decision.unsettled_at;
         let is_busy = decision.step.is_some()
@@ -213,40 +208,52 @@ impl Track {
         };
         self.due = now.checked_add(pace).unwrap_or(now);
         (self.notice, self.is_examined) = (decision.notice, true);
-        let (method, path, body) = match decision.step {
-            None => return Ok(()),
-            // The default would orphan the Pods. In the foreground, no new run can start until the old one has stopped.
-            Some(Step::Delete { uid, resource_version }) => {
-                let preconditions = json!({"uid": uid, "resourceVersion": resource_version});
-                (
-                    Method::DELETE,
-                    format!("{jobs}/{name}"),
-                    json!({"propagationPolicy": "Foreground", "preconditions": preconditions}),
-                )
-            }
-            Some(Step::Create(manifest)) => (Method::POST, jobs, manifest),
-            Some(Step::RestoreTtl { uid, seconds }) => (
-                Method::PATCH,
-                format!("{jobs}/{name}"),
-                json!({"metadata": {"uid": uid}, "spec": {"ttlSecondsAfterFinished": seconds}}),
-            ),
-        };
-        let is_deletion = method == Method::DELETE;
-        let Err(error) = bench.requests.write(method, &path, &body).await else { return Ok(()) };
+        let Some(step) = decision.step else { return Ok(()) };
+        let is_deletion = matches!(step, Step::Delete { .. });
+        let Err(error) = take(step, &jobs, name).await else { return Ok(()) };
         // The intent is taken back, or a later deletion by the Job's owner would pass for Coroner's and be undone.
-        if is_deletion && (error.is_lasting() || error.is(404) || error.is(409)) {
-            record(key, entry, bench).await?;
-        } else if error.is(404) {
+        if is_deletion && (error.is_lasting() || error.is_not_found() || error.is_conflict()) {
+            record(key, entry, context).await?;
+        } else if error.is_not_found() {
             self.due = now.checked_add(IDLE).unwrap_or(now);
         }
-        Err(error.refusal())
+        Err(refusal(error))
     }
 }
 
+async fn read_job(jobs: &Api<DynamicObject>, name: &str) -> Result<Option<LiveJob>, Error> {
+    let Some(job) = DEADLINE.call_optional(jobs.get(name)).await? else { return Ok(None) };
+    serde_json::to_value(job).and_then(LiveJob::new).map(Some).map_err(|_| Error::Undecodable)
+}
+
+async fn read_pods(namespace: &str, context: &Context) -> Result<Vec<PodView>, Error> {
+    let pods = list::api::<core::Pod, Pod>(&context.client, Some(namespace));
+    let view = |pod: Decoded<Pod>| pod.required().map(|pod| PodView::of(&pod));
+    paging::collect(&pods, ListParams::default(), PAGE_SIZE, DEADLINE, view).await
+}
+
+async fn take(step: Step, jobs: &Api<DynamicObject>, name: &str) -> Result<(), Error> {
+    match step {
+        // The default would orphan the Pods. In the foreground, no new run can start until the old one has stopped.
+        Step::Delete { uid, resource_version } => {
+            let as_planned = Preconditions { uid: Some(uid), resource_version: Some(resource_version) };
+            DEADLINE.call(jobs.delete(name, &DeleteParams::foreground().preconditions(as_planned))).await?;
+        }
+        Step::Create(manifest) => {
+            create(jobs, &post_params(), manifest).await?;
+        }
+        Step::RestoreTtl { uid, seconds } => {
+            let patch = Patch::Merge(json!({"metadata": {"uid": uid}, "spec": {"ttlSecondsAfterFinished": seconds}}));
+            DEADLINE.call(jobs.patch(name, &patch_params(), &patch)).await?;
+        }
+    }
+    Ok(())
+}
+
 /// Makes sure, before the Job is deleted, that its copy would be admitted. The name is checked last of all.
-async fn rehearse(jobs: &str, manifest: &Value, bench: &Workbench) -> Result<(), Option<Notice>> {
-    match bench.requests.write(Method::POST, &format!("{jobs}?dryRun=All"), manifest).await {
-        Err(error) if error.is(409) => Ok(()),
+async fn rehearse(jobs: &Api<DynamicObject>, manifest: &Value) -> Result<(), Option<Notice>> {
+    match create(jobs, &PostParams { dry_run: true, ..post_params() }, manifest.clone()).await {
+        Err(error) if error.is_conflict() => Ok(()),
         Err(error) if error.is_lasting() => {
             Err(Some(Notice::blocked(Guard::ApiRefused, format!("A copy would be refused, so the Job stays: {error}"))))
         }
@@ -255,11 +262,11 @@ async fn rehearse(jobs: &str, manifest: &Value, bench: &Workbench) -> Result<(),
     }
 }
 
-async fn record(key: &str, entry: Option<JobEntry>, bench: &mut Workbench) -> Result<(), Option<Notice>> {
-    let mut journal = bench.journal.read()?.clone();
+async fn record(key: &str, entry: Option<JobEntry>, context: &mut Context) -> Result<(), Option<Notice>> {
+    let mut journal = context.journal.read()?.clone();
     match entry {
         Some(entry) => journal.jobs.insert(key.to_owned(), entry),
         None => journal.jobs.remove(key),
     };
-    bench.journal.save(journal, &bench.requests).await
+    context.journal.save(journal, &context.client).await
 }

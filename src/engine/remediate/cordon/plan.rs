@@ -5,22 +5,24 @@ use std::{collections::BTreeMap, sync::Arc};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    case,
     drain::Progress,
     guards::{Guards, claimed, stood_back},
+    situation::Situation,
 };
 use crate::{
-    api::{Mode, RemediationState as State, naming::short_hash},
-    config::{Config, Cordon},
-    engine::correlate::nodes::{NodeProfile, NodeView, Trouble},
-    remediate::{
-        journal::{NodeEntry, NodePhase},
-        notice::{Case, Guard, Notice, awaiting_evidence, may_act, switched_off},
+    api::{Action, Mode, RemediationState as State, naming::short_hash},
+    config::Cordon,
+    engine::{
+        correlate::nodes::{NodeProfile, NodeView, Trouble},
+        remediate::{
+            journal::{NodeEntry, NodePhase},
+            notice::{Case, Guard, Notice, awaiting_evidence, may_act, switched_off},
+        },
     },
 };
 
 /// How old a probe's result may be when it is acted on.
-pub(super) const FRESH: SignedDuration = SignedDuration::from_secs(30);
+pub const FRESH: SignedDuration = SignedDuration::from_secs(30);
 /// The API server has given up on a request by then, so a patch that has not shown never will.
 const IN_FLIGHT: SignedDuration = SignedDuration::from_mins(2);
 /// An outcome is repeated for this long, in case the operator ended before it was written.
@@ -28,22 +30,12 @@ const LINGER: SignedDuration = SignedDuration::from_mins(10);
 const DRAIN_INTERVAL: SignedDuration = SignedDuration::from_secs(10);
 const MAX_TRIALS: usize = 4;
 
-pub(super) struct Situation<'a> {
-    pub config: &'a Config,
-    pub fleet: &'a [NodeView],
-    /// The nodes that carry Coroner's mark, but whose cordon somebody else has set since.
-    pub retaken: &'a [String],
-    pub can_probe: bool,
-    pub is_stored: &'a (dyn Fn(&str) -> bool + Sync),
-    pub now: Timestamp,
-}
-
 /// What is not worth journalling: forgetting it only delays an action.
 #[derive(Clone, Default)]
-pub(super) struct Memory(pub BTreeMap<String, NodeMemory>);
+pub struct Memory(pub BTreeMap<String, NodeMemory>);
 
 #[derive(Clone, Default)]
-pub(super) struct NodeMemory {
+pub struct NodeMemory {
     pub trial: Option<Trial>,
     trials: usize,
     healthy_since: Option<Timestamp>,
@@ -52,21 +44,21 @@ pub(super) struct NodeMemory {
 
 /// A probe of a node and, to confirm a suspicion, of a healthy one beside it.
 #[derive(Clone, Debug)]
-pub(super) struct Trial {
+pub struct Trial {
     pub started_at: Timestamp,
     /// When it ended, and what it showed.
     pub result: Option<(Timestamp, Verdict)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Verdict {
+pub enum Verdict {
     Passed,
     Failed,
     Inconclusive(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Step {
+pub enum Step {
     Probe {
         node: String,
         control: Option<String>,
@@ -79,7 +71,7 @@ pub(super) enum Step {
 }
 
 /// The entries must be saved before any step is taken.
-pub(super) struct Plan {
+pub struct Plan {
     pub entries: BTreeMap<String, NodeEntry>,
     pub memory: Memory,
     pub steps: Vec<Step>,
@@ -105,7 +97,7 @@ impl Step {
     }
 }
 
-pub(super) fn plan(situation: &Situation, entries: BTreeMap<String, NodeEntry>, memory: Memory) -> Plan {
+pub fn plan(situation: &Situation, entries: BTreeMap<String, NodeEntry>, memory: Memory) -> Plan {
     let mut nodes: Vec<&NodeView> = situation
         .fleet
         .iter()
@@ -379,4 +371,15 @@ fn is_well(node: &NodeView) -> bool {
 
 fn probing(name: &str) -> Notice {
     Notice::new(State::Waiting, format!("Probing {name} and a healthy node, to confirm the fault."))
+}
+
+/// The runner fills in the namespace.
+pub fn case(name: &str, uid: &str, report: &str) -> Case {
+    Case {
+        action: Action::Cordon,
+        namespace: String::new(),
+        name: name.into(),
+        uid: uid.into(),
+        reports: vec![report.into()],
+    }
 }

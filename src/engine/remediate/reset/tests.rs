@@ -1,12 +1,19 @@
 //! The reset planner: each guard as the only obstacle, and a reset's life with the operator killed at every step.
 
+use jiff::{SignedDuration, Timestamp};
+use serde_json::{Value, json};
+
 use super::{
-    plan::{Decision, plan},
-    *,
+    job::{LiveJob, Namespaces, PodView},
+    plan::{Decision, Situation, Step, plan},
 };
 use crate::{
     api::{Mode, RemediationState as State, keys},
     config::{Config, Exemption, ResetRule, Strategy},
+    engine::remediate::{
+        journal::{JobEntry, JobPhase},
+        notice::{Case, Guard, Notice},
+    },
 };
 
 const START: Timestamp = Timestamp::constant(1_770_000_000, 0);

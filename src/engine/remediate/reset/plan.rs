@@ -11,20 +11,19 @@
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-use super::{
-    Namespaces,
-    job::{LiveJob, PodView},
-};
+use super::job::{LiveJob, Namespaces, PodView};
 use crate::{
     api::{
         Action, Mode, Outcome, RemediationState as State, keys,
         naming::{report_name, short_hash},
     },
     config::{Config, ResetRule, Strategy},
-    engine::detect::JobSighting,
-    remediate::{
-        journal::{JobEntry, JobPhase},
-        notice::{Case, Guard, Notice, awaiting_evidence, may_act, switched_off},
+    engine::{
+        detect::JobSighting,
+        remediate::{
+            journal::{JobEntry, JobPhase},
+            notice::{Case, Guard, Notice, awaiting_evidence, may_act, switched_off},
+        },
     },
 };
 
@@ -37,7 +36,7 @@ const MEMORY: SignedDuration = SignedDuration::from_hours(7 * 24);
 const LONGEST_BACK_OFF: SignedDuration = SignedDuration::from_hours(1);
 const MAX_REPORTS: usize = 10;
 
-pub(super) struct Situation<'a> {
+pub struct Situation<'a> {
     pub config: &'a Config,
     pub rule: Option<&'a ResetRule>,
     pub namespace: &'a str,
@@ -53,21 +52,21 @@ pub(super) struct Situation<'a> {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Step {
+pub enum Step {
     Delete { uid: String, resource_version: String },
     Create(Value),
     RestoreTtl { uid: String, seconds: i64 },
 }
 
 /// The entry must be saved before the step is taken.
-pub(super) struct Decision {
+pub struct Decision {
     pub entry: Option<JobEntry>,
     pub step: Option<Step>,
     pub notice: Option<(Case, Notice)>,
     pub unsettled_at: Option<Timestamp>,
 }
 
-pub(super) fn plan(situation: &Situation, entry: Option<JobEntry>) -> Decision {
+pub fn plan(situation: &Situation, entry: Option<JobEntry>) -> Decision {
     let entry = entry.and_then(|entry| situation.catch_up(entry));
     let mut decision = Decision { entry, step: None, notice: None, unsettled_at: situation.unsettled_at };
     let failing = situation.job.zip(situation.rule).filter(|(job, _)| situation.needs_reset(job));

@@ -1,25 +1,16 @@
-//! Moves Pods off a cordoned node, only through the Eviction API and only where nothing is lost by it.
+//! Which Pods may be moved off a cordoned node: only those that lose nothing by it.
 
-use http::Method;
 use jiff::Timestamp;
 use k8s_openapi::api::core::v1::{Pod, Volume};
-use kube::{ResourceExt, api::ListParams};
-use serde_json::{json, value::RawValue};
+use kube::ResourceExt;
 
-use super::{NODES, plan::NodeMemory, read_node};
-use crate::{
-    api::keys,
-    config::Config,
-    engine::correlate::nodes::NodeProfile,
-    k8s::server,
-    remediate::{Workbench, requests::Error},
-};
+use crate::{api::keys, config::Config};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Progress {
+pub struct Progress {
     pub tried_at: Option<Timestamp>,
-    evicted: usize,
-    spared: usize,
+    pub evicted: usize,
+    pub spared: usize,
     /// The Pods whose eviction was refused, with the reason.
     pub refused: Vec<String>,
 }
@@ -33,49 +24,13 @@ impl Progress {
     }
 }
 
-pub(super) async fn run(node: &NodeProfile, memory: &mut NodeMemory, bench: &Workbench) -> Result<(), Error> {
-    let live = bench.requests.get::<Box<RawValue>>(&format!("{NODES}/{}", node.name)).await?;
-    let live = live.map(|json| read_node(&json, &bench.config)).transpose()?;
-    if !live.is_some_and(|(live, is_retaken)| {
-        live.is_cordoned && live.mark == node.mark && !live.is_opted_out && !is_retaken
-    }) {
-        return Ok(());
-    }
-    let selector = format!("spec.nodeName={},status.phase!=Succeeded,status.phase!=Failed", node.name);
-    let pods = bench.requests.list("/api/v1/pods", ListParams::default().fields(&selector), |pod: Pod| pod).await?;
+/// The Pods to evict, and how many others are left in place.
+pub fn movable<'a>(pods: &'a [Pod], config: &Config) -> (Vec<&'a Pod>, usize) {
     let staying = pods
         .iter()
         .filter(|pod| pod.metadata.deletion_timestamp.is_none() && !pod.labels().contains_key(keys::PROBE_LABEL));
-    let (spared, movable): (Vec<&Pod>, Vec<&Pod>) =
-        staying.partition(|pod| reason_to_spare(pod, &bench.config).is_some());
-    let progress = &mut memory.drain;
-    (progress.spared, progress.refused) = (spared.len(), Vec::new());
-    for pod in movable {
-        let (namespace, name) = (pod.namespace().unwrap_or_default(), pod.name_any());
-        let eviction = json!({
-            "apiVersion": "policy/v1",
-            "kind": "Eviction",
-            "metadata": {"namespace": namespace, "name": name},
-            "deleteOptions": {"preconditions": {"uid": pod.metadata.uid}},
-        });
-        match bench
-            .requests
-            .write(Method::POST, &format!("/api/v1/namespaces/{namespace}/pods/{name}/eviction"), &eviction)
-            .await
-        {
-            Ok(_) => {
-                tracing::info!(node = node.name, namespace, pod = name, "evicted a Pod");
-                progress.evicted += 1;
-            }
-            Err(error) if error.is(404) || error.is(409) => {}
-            Err(error) if error.is(429) => progress.refused.push(format!("{namespace}/{name} (disruption budget)")),
-            Err(Error::Server(server::Error::Refused { code, .. })) => {
-                progress.refused.push(format!("{namespace}/{name} (refused with {code})"))
-            }
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(())
+    let (spared, movable): (Vec<&Pod>, Vec<&Pod>) = staying.partition(|pod| reason_to_spare(pod, config).is_some());
+    (movable, spared.len())
 }
 
 #[derive(Debug, PartialEq)]
@@ -120,7 +75,7 @@ fn reason_to_spare(pod: &Pod, config: &Config) -> Option<Spared> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::Value;
+    use serde_json::{Value, json};
 
     use super::*;
 

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use jiff::SignedDuration;
 
-use super::plan::Situation;
+use super::situation::Situation;
 use crate::{
     api::RemediationState,
-    engine::correlate::nodes::{NodeProfile, NodeView},
-    remediate::{
-        journal::{NodeEntry, NodePhase},
-        notice::{Guard, Notice, switched_off},
+    engine::{
+        correlate::nodes::{NodeProfile, NodeView},
+        remediate::{
+            journal::{NodeEntry, NodePhase},
+            notice::{Guard, Notice, switched_off},
+        },
     },
 };
 

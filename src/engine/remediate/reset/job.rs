@@ -1,6 +1,6 @@
 //! What a reset needs to know of a Job and of the Pods around it, and how a Job is copied.
 
-use std::ops::Deref;
+use std::{collections::HashMap, ops::Deref};
 
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -9,15 +9,12 @@ use serde_json::{Value, json};
 use crate::{
     api::keys,
     config::Exemption,
+    engine::remediate::notice::{Guard, Notice},
     model::{Job, Pod},
-    remediate::{
-        notice::{Guard, Notice},
-        requests::Error,
-    },
 };
 
 /// A Job as the API server just gave it. It is kept whole, so that a copy loses no field that Coroner does not know.
-pub(super) struct LiveJob {
+pub struct LiveJob {
     slim: Job,
     whole: Value,
 }
@@ -31,8 +28,8 @@ impl Deref for LiveJob {
 }
 
 impl LiveJob {
-    pub fn new(whole: Value) -> Result<Self, Error> {
-        Ok(Self { slim: Job::deserialize(&whole).map_err(|_| Error::Malformed)?, whole })
+    pub fn new(whole: Value) -> serde_json::Result<Self> {
+        Ok(Self { slim: Job::deserialize(&whole)?, whole })
     }
 
     pub fn ttl(&self) -> Option<i64> {
@@ -119,8 +116,11 @@ fn remove(object: &mut Value, path: &str, keys: &[&str]) {
     }
 }
 
+/// The Pods of each namespace that has been read in this pass.
+pub type Namespaces = HashMap<String, Vec<PodView>>;
+
 #[derive(Clone, Debug, Default)]
-pub(super) struct PodView {
+pub struct PodView {
     pub name: String,
     /// The name of its Job, if it has one.
     pub job: Option<String>,
@@ -132,7 +132,7 @@ pub(super) struct PodView {
 }
 
 impl PodView {
-    pub fn of(pod: Pod) -> Self {
+    pub fn of(pod: &Pod) -> Self {
         let meta = &pod.metadata;
         let ready = pod.condition("Ready").filter(|ready| ready.is_true());
         let mut statuses = pod.containers().map(|(_, status)| status);

@@ -3,22 +3,25 @@
 //! Nodes break and heal, the detector accuses healthy ones, people and autoscalers cordon and uncordon, patches
 //! conflict, and the operator dies between saving the journal and acting. The checks use only the world's own truth.
 
-use std::cell::Cell;
+use std::{cell::Cell, collections::BTreeMap, sync::Arc};
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use proptest::{
     prelude::*,
     test_runner::{Config as Cases, RngSeed, TestRunner},
 };
 
 use super::{
-    plan::{FRESH, Verdict, plan},
+    plan::{FRESH, Memory, Step, Verdict, plan},
+    situation::Situation,
     tests::healthy,
-    *,
 };
 use crate::{
-    config::{Period, Share},
-    engine::correlate::nodes::Trouble,
+    config::{Config, Period, Share},
+    engine::{
+        correlate::nodes::{NodeProfile, NodeView, Trouble},
+        remediate::journal::NodeEntry,
+    },
 };
 
 const HISTORIES: u32 = 3000;
