@@ -82,9 +82,9 @@ impl PipelineMetrics {
     }
 
     /// A log that was gone before Coroner started was not lost by Coroner, and should alert nobody.
-    pub fn count_capture(&self, log: Option<&Log>, witnessed: bool) {
+    pub fn count_capture(&self, log: Option<&Log>, seen_live: bool) {
         if let Some(log) =
-            log.filter(|log| witnessed || !matches!(log.missing, Some(MissingLog::Gone | MissingLog::Replaced)))
+            log.filter(|log| seen_live || !matches!(log.missing, Some(MissingLog::Gone | MissingLog::Replaced)))
         {
             self.count_log(log.missing);
         }

@@ -196,7 +196,7 @@ fn pending<'a>(pod: &'a Pod, thresholds: &Thresholds) -> State<'a> {
     let is_gated = scheduled.is_some_and(|condition| condition.reason == "SchedulingGated");
     let working_init =
         pod.containers().find(|(role, status)| *role == ContainerRole::Init && status.state.running.is_some());
-    let is_patient = is_gated || working_init.is_some();
+    let waits_by_design = is_gated || working_init.is_some();
     // The clock starts again at each step forward, so that a long wait for a node is not held against the kubelet.
     let steps = pod
         .status
@@ -211,7 +211,7 @@ fn pending<'a>(pod: &'a Pod, thresholds: &Thresholds) -> State<'a> {
         class: if pod.spec.node_name.is_empty() { Class::Placement } else { Class::SetUp },
         container: working_init.map(|(_, status)| status).or_else(|| main_container(pod)),
         since: last_step.or(pod.metadata.creation_timestamp),
-        allowance: if is_patient {
+        allowance: if waits_by_design {
             thresholds.waiting_after.max(thresholds.stuck_after)
         } else {
             thresholds.stuck_after

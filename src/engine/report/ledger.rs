@@ -17,7 +17,7 @@ pub struct CountEntry {
     pub entry: LedgerEntry,
     pub restarts: RestartRange,
     pub noticed_at: Timestamp,
-    /// Places it in an episode. What was witnessed goes by Coroner's own clock, since a node's may be wrong.
+    /// Places it in an episode. What was seen live goes by Coroner's own clock, since a node's may be wrong.
     pub seen_at: Timestamp,
     /// No instance that it stands for ended before this.
     pub earliest: Timestamp,
@@ -49,7 +49,7 @@ impl CountEntry {
 /// What the writer knows that the report does not.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MergeContext {
-    /// The writer's term as leader. Nobody else can have counted what it witnessed in this term.
+    /// The writer's term as leader. Nobody else can have counted what it saw live in this term.
     pub term: Option<u64>,
     /// Whether the subject has other reports, in which its containers' unseen instances may have been counted.
     pub has_siblings: bool,

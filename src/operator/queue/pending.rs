@@ -20,7 +20,7 @@ pub struct Batch {
     pub token: String,
     /// The whole logs to archive, by occurrence.
     pub whole_logs: Vec<(String, WholeLog)>,
-    /// When the first failure in it was witnessed.
+    /// When the first failure in it was seen live.
     pub seen_live_at: Option<Instant>,
     pub backoff: Backoff,
 }

@@ -1,4 +1,4 @@
-//! Keeps a node's victims out of reports of their own.
+//! Keeps the Pods that a node let down out of reports of their own.
 //!
 //! A failure is held only while its node is being judged, and never one whose log could vanish meanwhile. Whatever has
 //! passed is remembered for a while, in case the node turns out to be to blame.

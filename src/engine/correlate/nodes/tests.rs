@@ -1,6 +1,6 @@
 //! Nodes, through the whole detector. Times are seconds from an arbitrary zero.
 
-mod lasting;
+mod health;
 mod restarts;
 
 use std::{collections::BTreeMap, sync::Arc};
