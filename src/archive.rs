@@ -144,7 +144,7 @@ impl Archive {
         let [namespace, name] = [&report.metadata.namespace, &report.metadata.name].map(|part| part.as_deref());
         let key = store::key([namespace.unwrap_or_default(), name.unwrap_or_default(), "report.json"]);
         match serde_json::to_vec(&report) {
-            Ok(json) => self.spool.add(key, spool::Upload::whole(json.into())),
+            Ok(json) => self.spool.add(key, packer::Upload::whole(json.into())),
             Err(error) => tracing::warn!(key, %error, "cannot encode a report for the archive"),
         }
     }

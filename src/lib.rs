@@ -1,7 +1,7 @@
 //! Coroner answers "why did it fail?" after the Pod is gone.
 //!
 //! ```text
-//! watches ─▶ detect ─▶ capture ─▶ FailureReport.spec ─▶ reconcile ─▶ FailureReport.status ─▶ Events, metrics
+//! watches ─▶ state ─▶ detect ─▶ correlate ─▶ capture ─▶ FailureReport.spec ─▶ controller ─▶ status ─▶ Events, metrics
 //! ```
 //!
 //! The library exposes the FailureReport types, in [`api`], and the command line, as [`main`].

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, FailureReportSpec, is_default};
+use super::{Cause, is_default};
 
 /// A spell of failure that was resolved before the report was reopened.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -37,21 +37,4 @@ pub struct Interval {
     pub to: Timestamp,
     /// How many there were.
     pub count: u32,
-}
-
-impl FailureReportSpec {
-    /// When the current episode began.
-    pub fn episode_start(&self) -> Option<Timestamp> {
-        self.episode_since.or(self.first_seen)
-    }
-
-    /// How many times it has happened in the current episode.
-    pub fn episode_count(&self) -> u32 {
-        self.count.saturating_sub(self.earlier_count)
-    }
-
-    /// When the episode before the current one was resolved.
-    pub fn previously_resolved_at(&self) -> Option<Timestamp> {
-        self.earlier_episodes.last().map(|episode| episode.resolved_at)
-    }
 }

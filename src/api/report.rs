@@ -259,6 +259,23 @@ pub struct LedgerEntry {
     pub index: Option<u32>,
 }
 
+impl FailureReportSpec {
+    /// When the current episode began.
+    pub fn episode_start(&self) -> Option<Timestamp> {
+        self.episode_since.or(self.first_seen)
+    }
+
+    /// How many times it has happened in the current episode.
+    pub fn episode_count(&self) -> u32 {
+        self.count.saturating_sub(self.earlier_count)
+    }
+
+    /// When the episode before the current one was resolved.
+    pub fn previously_resolved_at(&self) -> Option<Timestamp> {
+        self.earlier_episodes.last().map(|episode| episode.resolved_at)
+    }
+}
+
 impl Subject {
     /// The form that kubectl takes, such as `job/train`.
     pub fn kubectl_name(&self) -> String {

@@ -16,7 +16,6 @@ use bytes::Bytes;
 use flate2::{Compression, write::GzEncoder};
 use prometheus::IntCounter;
 
-use super::spool::Upload;
 use crate::{
     api::Secrets,
     logs::ENDS_EARLY,
@@ -29,6 +28,19 @@ use crate::{
 
 const BLOCK_BYTES: usize = 128 << 10;
 pub const START_CUT: &str = "[coroner: the start of the log was cut]\n";
+
+/// An object's content. Parts may be dropped from its front.
+#[derive(Clone)]
+pub struct Upload {
+    pub parts: VecDeque<Bytes>,
+    pub is_cut: bool,
+}
+
+impl Upload {
+    pub fn whole(content: Bytes) -> Self {
+        Self { parts: [content].into(), is_cut: false }
+    }
+}
 
 /// The memory that all logs share between being read and being spooled.
 pub struct Allowance {

@@ -12,7 +12,7 @@ use prometheus::{IntCounterVec, IntGauge};
 use tokio::{sync::watch, time::timeout};
 
 use super::{
-    packer::{START_CUT, gzip},
+    packer::{START_CUT, Upload, gzip},
     store::Store,
 };
 use crate::metrics::{self, Registry};
@@ -25,19 +25,6 @@ const PAUSES: ExponentialBuilder = ExponentialBuilder::new()
     .without_max_times();
 /// What an entry counts for beyond its content, which bounds their number.
 const ENTRY_OVERHEAD: usize = 512;
-
-/// An object's content. Parts may be dropped from its front.
-#[derive(Clone)]
-pub struct Upload {
-    pub parts: VecDeque<Bytes>,
-    pub is_cut: bool,
-}
-
-impl Upload {
-    pub fn whole(content: Bytes) -> Self {
-        Self { parts: [content].into(), is_cut: false }
-    }
-}
 
 #[derive(Clone)]
 struct Entry {

@@ -5,6 +5,7 @@
 //! messages that only mention a secret stay as they are. What has been recognised once is then masked by its value.
 
 mod arguments;
+mod assignments;
 mod credentials;
 pub(super) mod cuts;
 mod environment;
@@ -62,7 +63,7 @@ struct BuiltIn {
 impl BuiltIn {
     fn new() -> Result<Self, Error> {
         let (literals, scanners): (Vec<_>, Vec<_>) =
-            keys::scanners().chain(credentials::scanners()).chain(arguments::scanners()).unzip();
+            assignments::scanners().chain(credentials::scanners()).chain(arguments::scanners()).unzip();
         let literals = AhoCorasick::builder()
             .ascii_case_insensitive(true)
             .match_kind(MatchKind::Standard)
@@ -75,12 +76,12 @@ impl BuiltIn {
     fn find(&self, text: &str, secrets: &mut Vec<Span>) {
         let (mut last, mut key_end) = (0..0, 0);
         for literal in self.literals.find_overlapping_iter(text) {
-            let is_in_a_key = literal.pattern().as_usize() < keys::LITERALS.len();
+            let is_in_a_key = literal.pattern().as_usize() < assignments::LITERALS.len();
             if last.contains(&literal.start()) || (is_in_a_key && literal.start() < key_end) {
                 continue;
             }
             if is_in_a_key {
-                key_end = keys::end_of_same_key(text, &literal.range());
+                key_end = assignments::end_of_same_key(text, &literal.range());
             }
             let scanner = self.scanners.get(literal.pattern().as_usize());
             if let Some(secret) = scanner.and_then(|scan| scan(text, literal.range())) {
