@@ -11,7 +11,7 @@ use crate::{
     config::Config,
     engine::{diagnose::Catalogue, evidence::tail},
     k8s::list::Decoded,
-    model::{Event, Job, Node, Pod, Slim},
+    model::{Decode, Event, Job, Node, Pod},
     operator::store::Stored,
     text::redact::Redactor,
 };
@@ -80,7 +80,7 @@ pub fn read_input(bytes: &[u8]) {
 /// Decodes the bytes as a page from the API server, as each kind in turn. YAML is first turned into JSON, since more of
 /// its mutations stay valid.
 pub fn decode_page(bytes: &[u8]) {
-    fn decode<T: Slim>(json: &str) {
+    fn decode<T: Decode>(json: &str) {
         black_box(serde_json::from_str::<ObjectList<Decoded<T>>>(json).is_ok());
     }
     let text = String::from_utf8_lossy(bytes);

@@ -3,7 +3,7 @@
 //! They decode only what every watch event needs, default whatever is absent, and keep enums as strings, so that a
 //! new Kubernetes release cannot make one undecodable. None is cached whole.
 //!
-//! JSON from a watch, a list or a file is decoded by [`Slim`] into a model, which the table in [`kinds`] wraps in an
+//! JSON from a watch, a list or a file is decoded by [`Decode`] into a model, which the table in [`kinds`] wraps in an
 //! [`Observation`] for the engine.
 
 mod decode;

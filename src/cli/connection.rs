@@ -128,7 +128,7 @@ pub fn in_words(error: &Error) -> String {
         Error::Timeout { action, server, timeout } => {
             format!("cannot {action}: {server} did not answer within {timeout}. Try a longer --request-timeout.")
         }
-        Error::Failed { action, source } => match source {
+        Error::Failed { action, source } => match &**source {
             server::Error::Refused { message: reason, .. } | server::Error::Client { detail: reason, .. } => {
                 format!("cannot {action}: {reason}")
             }

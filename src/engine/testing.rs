@@ -12,7 +12,7 @@ use super::{
 use crate::{
     api::Symptom,
     config::Config,
-    model::{Change, Observation, Slim},
+    model::{Change, Decode, Observation},
 };
 
 pub fn at(second: i64) -> Timestamp {
@@ -98,7 +98,7 @@ pub fn event(kind: &str, name: &str, reason: &str, message: &str, second: i64) -
 }
 
 fn observation(object: &Value, is_deleted: bool) -> Observation {
-    fn change<T: Slim>(object: &Value, is_deleted: bool) -> Change<T> {
+    fn change<T: Decode>(object: &Value, is_deleted: bool) -> Change<T> {
         let decoded = T::decode(&object.to_string()).unwrap();
         if is_deleted { Change::Deleted(decoded) } else { Change::Applied(decoded) }
     }

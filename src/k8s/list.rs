@@ -1,6 +1,6 @@
 //! Reads objects into slim types, one at a time, so that one that cannot be decoded stops no other.
 //!
-//! It is hand-written because kube's `DeserializeGuard` builds and clones a tree of each object, and JSON is most of the CPU.
+//! It is hand-written because kube's `DeserializeGuard` clones a tree of each object, and JSON is most of the CPU.
 
 use std::{borrow::Cow, fmt, sync::Arc};
 
@@ -17,7 +17,7 @@ use super::{
     server::{Deadline, Error, call_optional},
     trim::without_managed_fields,
 };
-use crate::model::{Slim, kinds::Kind};
+use crate::model::{Decode, kinds::Kind};
 
 /// A page is held three times over while it is decoded, and a Pod can be 50 kB.
 pub const PAGE_SIZE: u32 = 200;
@@ -48,7 +48,7 @@ impl<T> fmt::Debug for Decoded<T> {
     }
 }
 
-impl<'de, T: Slim> Deserialize<'de> for Decoded<T> {
+impl<'de, T: Decode> Deserialize<'de> for Decoded<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
@@ -81,7 +81,7 @@ impl<'de, T: Slim> Deserialize<'de> for Decoded<T> {
     }
 }
 
-impl<T: Slim> Resource for Decoded<T> {
+impl<T: Decode> Resource for Decoded<T> {
     type DynamicType = ApiResource;
     type Scope = DynamicResourceScope;
 
@@ -115,29 +115,29 @@ impl<T: Slim> Resource for Decoded<T> {
 }
 
 /// Kubernetes' resource `K`, in one namespace or all, decoded as `T`.
-pub fn api<K: Resource<DynamicType = ()>, T: Slim>(client: &Client, namespace: Option<&str>) -> Api<Decoded<T>> {
+pub fn api<K: Resource<DynamicType = ()>, T: Decode>(client: &Client, namespace: Option<&str>) -> Api<Decoded<T>> {
     scoped(client, namespace, &ApiResource::erase::<K>(&()))
 }
 
 /// The same, for a row of the table of kinds.
-pub fn api_of<T: Slim>(client: &Client, kind: &Kind, namespace: Option<&str>) -> Api<Decoded<T>> {
+pub fn api_of<T: Decode>(client: &Client, kind: &Kind, namespace: Option<&str>) -> Api<Decoded<T>> {
     let name = GroupVersionKind::gvk(kind.group, kind.version, kind.name);
     scoped(client, namespace, &ApiResource::from_gvk_with_plural(&name, kind.plural))
 }
 
-fn scoped<T: Slim>(client: &Client, namespace: Option<&str>, resource: &ApiResource) -> Api<Decoded<T>> {
+fn scoped<T: Decode>(client: &Client, namespace: Option<&str>, resource: &ApiResource) -> Api<Decoded<T>> {
     match namespace {
         Some(namespace) => Api::namespaced_with(client.clone(), namespace, resource),
         None => Api::all_with(client.clone(), resource),
     }
 }
 
-pub async fn get<T: Slim>(api: &Api<Decoded<T>>, name: &str) -> Result<Option<Arc<T>>, Error> {
+pub async fn get<T: Decode>(api: &Api<Decoded<T>>, name: &str) -> Result<Option<Arc<T>>, Error> {
     call_optional(api.get(name)).await?.map(Decoded::required).transpose()
 }
 
 /// Passes each object that can be decoded to `each`, a page at a time.
-pub async fn for_each<T: Slim>(
+pub async fn for_each<T: Decode>(
     api: &Api<Decoded<T>>,
     params: ListParams,
     mut each: impl FnMut(Arc<T>),

@@ -143,7 +143,7 @@ mod tests {
         fn any_json_gives_the_same_as_editing_its_tree(tree in prop_oneof![any_json(), object_of(any_json())]) {
             let mut expected = if tree.is_object() { tree.clone() } else { Value::Null };
             match expected.get_mut("metadata") {
-                Some(Value::Object(metadata)) => drop(metadata.remove("managedFields")),
+                Some(Value::Object(metadata)) => { metadata.remove("managedFields"); }
                 Some(other) => *other = Value::Null,
                 None => {}
             }

@@ -29,7 +29,7 @@ use super::{
 };
 use crate::{
     metrics::Registry,
-    model::{Change, Slim, kinds::Kind},
+    model::{Change, Decode, kinds::Kind},
 };
 
 /// How long one page of a list may take.
@@ -81,7 +81,7 @@ impl Watches {
     /// several namespaces refuses it, since that must not hold up the others.
     pub async fn run<T>(self, scope: Scope, synced: oneshot::Sender<()>, handle: impl FnMut(Change<Arc<T>>))
     where
-        T: Slim + Send + Sync + 'static,
+        T: Decode + Send + Sync + 'static,
     {
         let span = info_span!("watch", resource = scope.kind.plural, namespace = scope.namespace.as_deref());
         self.follow(scope, synced, handle).instrument(span).await;
@@ -89,7 +89,7 @@ impl Watches {
 
     async fn follow<T>(self, scope: Scope, synced: oneshot::Sender<()>, mut handle: impl FnMut(Change<Arc<T>>))
     where
-        T: Slim + Send + Sync + 'static,
+        T: Decode + Send + Sync + 'static,
     {
         let health = Arc::new(Health::new(self.clone(), &scope));
         let client = self.server.client_with("watch", health.clone());

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use super::{Meta, MetaOnly};
 
 /// A slim view that is decoded from an object's JSON.
-pub trait Slim: Sized {
+pub trait Decode: Sized {
     /// Whether the API server need send only the metadata.
     const METADATA_ONLY: bool = false;
     /// Whether the JSON must come with its `managedFields`.
@@ -15,7 +15,7 @@ pub trait Slim: Sized {
     fn metadata(&self) -> &Meta;
 }
 
-impl Slim for MetaOnly {
+impl Decode for MetaOnly {
     const METADATA_ONLY: bool = true;
 
     fn decode(json: &str) -> serde_json::Result<Self> {
@@ -34,7 +34,7 @@ pub struct Whole<T> {
     metadata: Meta,
 }
 
-impl<T: DeserializeOwned> Slim for Whole<T> {
+impl<T: DeserializeOwned> Decode for Whole<T> {
     const NEEDS_MANAGED_FIELDS: bool = true;
 
     fn decode(json: &str) -> serde_json::Result<Self> {

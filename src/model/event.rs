@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{Meta, Slim};
+use super::{Decode, Meta};
 use crate::api::{EventRecord, keys};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -48,7 +48,7 @@ struct Series {
     last_observed_time: Option<Timestamp>,
 }
 
-impl Slim for Event {
+impl Decode for Event {
     fn decode(json: &str) -> serde_json::Result<Self> {
         serde_json::from_str(json)
     }

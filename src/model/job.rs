@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{Condition, Meta, Slim, nullable};
+use super::{Condition, Decode, Meta, nullable};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -13,7 +13,7 @@ pub struct Job {
     pub status: JobStatus,
 }
 
-impl Slim for Job {
+impl Decode for Job {
     fn decode(json: &str) -> serde_json::Result<Self> {
         serde_json::from_str(json)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use k8s_openapi::api::{apps::v1 as apps, batch::v1 as batch, core::v1 as core};
 use serde::de::DeserializeOwned;
 
-use super::{Change, Observation, Slim};
+use super::{Change, Decode, Observation};
 
 /// A kind of object, as the API server serves it and as Coroner asks for it.
 #[derive(Debug, PartialEq)]
@@ -79,9 +79,9 @@ pub const NODE_EVENT_NAMESPACE: &str = "default";
 pub const NODE_EVENT_SELECTOR: &str = "involvedObject.kind=Node";
 
 /// The slim view of a watched kind.
-pub trait Model: Slim + DeserializeOwned + Send + Sync + 'static {}
+pub trait Model: Decode + DeserializeOwned + Send + Sync + 'static {}
 
-impl<T: Slim + DeserializeOwned + Send + Sync + 'static> Model for T {}
+impl<T: Decode + DeserializeOwned + Send + Sync + 'static> Model for T {}
 
 pub type Observe<T> = fn(Change<Arc<T>>) -> Observation;
 

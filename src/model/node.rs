@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Condition, Meta, Quantity, Slim, nullable};
+use super::{Condition, Decode, Meta, Quantity, nullable};
 use crate::api::NodeFacts;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -15,7 +15,7 @@ pub struct Node {
     pub status: NodeStatus,
 }
 
-impl Slim for Node {
+impl Decode for Node {
     fn decode(json: &str) -> serde_json::Result<Self> {
         serde_json::from_str(json)
     }

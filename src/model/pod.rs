@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use k8s_openapi::api::core::v1 as core;
 use serde::Deserialize;
 
-use super::{Condition, Meta, Quantity, Slim, nullable};
+use super::{Condition, Decode, Meta, Quantity, nullable};
 use crate::api::{ContainerRole, Secrets};
 
 /// A Pod. It has no `Debug`, so that its contents cannot reach the operator's log.
@@ -19,7 +19,7 @@ pub struct Pod {
     json: Box<str>,
 }
 
-impl Slim for Pod {
+impl Decode for Pod {
     fn decode(json: &str) -> serde_json::Result<Self> {
         let slim: Self = serde_json::from_str(json)?;
         Ok(Self { json: json.into(), ..slim })

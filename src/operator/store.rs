@@ -16,7 +16,7 @@ use crate::{
         list::{self, Decoded},
         server::{self, FIELD_MANAGER, RateLimit, call, call_optional},
     },
-    model::{Meta, MetaOnly, Slim},
+    model::{Decode, Meta, MetaOnly},
 };
 
 /// How many malformed values are removed from one report before it is given up on.
@@ -60,7 +60,7 @@ pub struct Stored {
     meta: Meta,
 }
 
-impl Slim for Stored {
+impl Decode for Stored {
     /// They take room in etcd, so they count towards `bytes`.
     const NEEDS_MANAGED_FIELDS: bool = true;
 

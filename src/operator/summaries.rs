@@ -30,7 +30,7 @@ use crate::{
     api::{FailureReport, ReportId},
     config::Config,
     engine::report::{caps::Candidate, summary::ReportSummary},
-    model::{Change, Slim},
+    model::{Change, Decode},
 };
 
 #[derive(Clone, Debug, Default)]

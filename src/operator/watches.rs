@@ -13,7 +13,7 @@ use crate::{
         watch::{Scope, Watches},
     },
     model::{
-        Change, Observation, Slim,
+        Change, Decode, Observation,
         kinds::{self, Kind, LabelSelector, Model, NODE_EVENT_NAMESPACE, NODE_EVENT_SELECTOR, Observe, Stage, Visitor},
     },
 };
@@ -33,7 +33,7 @@ pub struct Watcher<R> {
     pub on_report: Callback<Change<Arc<R>>>,
 }
 
-impl<R: Slim + Send + Sync + 'static> Watcher<R> {
+impl<R: Decode + Send + Sync + 'static> Watcher<R> {
     /// Returns when they have all synced.
     pub async fn start_all_but_pods(&self, loops: &mut JoinSet<()>) {
         for stage in [Stage::Background, Stage::Events, Stage::Jobs] {
@@ -68,7 +68,7 @@ struct Starter<'a, R> {
 }
 
 impl<R> Starter<'_, R> {
-    fn start<T: Slim + Send + Sync + 'static>(
+    fn start<T: Decode + Send + Sync + 'static>(
         &mut self,
         scope: Scope,
         handle: impl Fn(Change<Arc<T>>) + Send + 'static,

@@ -14,7 +14,7 @@ use crate::{
         server::{self, Deadline},
     },
     model::{
-        Slim, Whole,
+        Decode, Whole,
         kinds::{self, Kind},
     },
 };
@@ -34,7 +34,7 @@ pub enum Error {
     Unauthorised { server: String },
     Unreachable { server: String, reason: String },
     Timeout { action: Action, server: String, timeout: Period },
-    Failed { action: Action, source: server::Error },
+    Failed { action: Action, source: Box<server::Error> },
 }
 
 /// What a request is for. Written out, it completes "cannot …".
@@ -98,7 +98,7 @@ impl Cluster {
     }
 
     /// Where to make the action's requests, with replies decoded as `T`.
-    pub fn api<T: Slim>(&self, action: &Action) -> Result<Api<Decoded<T>>, Error> {
+    pub fn api<T: Decode>(&self, action: &Action) -> Result<Api<Decoded<T>>, Error> {
         let namespace = action.namespace.as_deref().map(valid_name).transpose()?;
         Ok(list::api_of(&self.client, action.kind, namespace))
     }
@@ -116,12 +116,12 @@ impl Cluster {
             server::Error::Refused { code: 404, .. } if action.is_on_reports() => Error::NotInstalled,
             server::Error::Unreachable(reason) => Error::Unreachable { server, reason },
             server::Error::TimedOut => Error::Timeout { action, server, timeout: self.timeout },
-            source => Error::Failed { action, source },
+            source => Error::Failed { action, source: Box::new(source) },
         }
     }
 
     /// Hands over each object, a page at a time, and says how many could not be decoded.
-    pub async fn for_each<T: Slim>(
+    pub async fn for_each<T: Decode>(
         &self,
         kind: &'static Kind,
         namespace: Option<&str>,

@@ -16,7 +16,7 @@ use crate::{
         pipeline::Pipeline,
         report::{status::WorkloadHealth, summary::ReportSummary},
     },
-    model::{Change, Observation, Slim},
+    model::{Change, Decode, Observation},
 };
 
 const LONG_AGO: i64 = -200_000;
@@ -58,7 +58,7 @@ impl Cluster {
     }
 
     fn apply(&mut self, objects: impl IntoIterator<Item = Value>) -> &mut Self {
-        fn applied<T: Slim>(object: &Value) -> Change<T> {
+        fn applied<T: Decode>(object: &Value) -> Change<T> {
             Change::Applied(T::decode(&object.to_string()).unwrap())
         }
         for object in objects {

@@ -209,7 +209,9 @@ impl Situation<'_> {
             let message = format!("The Job still fails, and maxAttempts ({}) is reached.", rule.max_attempts);
             refusals.push(Notice { guard: Some(Guard::MaxAttempts), ..Notice::new(State::Exhausted, message) });
         }
-        refusals.extend((!self.is_stored).then(awaiting_evidence));
+        if !self.is_stored {
+            refusals.push(awaiting_evidence());
+        }
         refusals.extend(entry.and_then(|entry| self.back_off(job, rule, entry)));
         refusals.extend(self.dependencies(rule, &mut decision.unsettled_at).filter(|_| self.is_stored));
         refusals
@@ -234,7 +236,9 @@ impl Situation<'_> {
             let pods = self.pods.get(namespace).into_iter().flatten();
             let pods: Vec<&PodView> =
                 pods.filter(|pod| pod.is_current && !(namespace == self.namespace && self.is_own(pod))).collect();
-            unready.extend(pods.is_empty().then(|| format!("{namespace} (no Pods)")));
+            if pods.is_empty() {
+                unready.push(format!("{namespace} (no Pods)"));
+            }
             for pod in pods.into_iter().filter(|pod| !pod.ready_since.is_some_and(is_stable)) {
                 if pod.ready_since.is_some() { &mut young } else { &mut unready }
                     .push(format!("{namespace}/{}", pod.name));

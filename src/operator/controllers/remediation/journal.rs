@@ -72,6 +72,7 @@ impl Store {
     }
 
     /// The journal, or else the notice to give if the reason is more than a passing one.
+    #[allow(clippy::result_large_err, reason = "it is called a few times a second")]
     pub fn read(&self) -> Result<&Journal, Option<Notice>> {
         self.state.as_ref().map(|(journal, _)| journal).map_err(|error| self.refusal(error))
     }

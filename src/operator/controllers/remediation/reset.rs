@@ -25,7 +25,7 @@ use crate::{
             notice::{Case, Guard, Notice, may_act},
             reset::{
                 job::{LiveJob, Namespaces, PodView},
-                plan::{self, Situation, Step},
+                plan::{self, Decision, Situation, Step},
             },
         },
     },
@@ -195,18 +195,7 @@ impl Track {
             record(key, decision.entry.clone(), context).await?;
         }
         self.unsettled_at = decision.unsettled_at;
-        let is_busy = decision.step.is_some()
-            || decision.entry.as_ref().is_some_and(|entry| entry.phase == JobPhase::Deleted && job.is_some());
-        let pace = match (&decision.notice, rule) {
-            _ if is_busy => SignedDuration::ZERO,
-            (Some((_, notice)), _) if notice.is_final() => IDLE,
-            (Some(_), Some(rule)) => (rule.stable_for.signed() / 10).min(SLOWEST),
-            _ if job.as_ref().is_some_and(|job| job.success().is_none()) => {
-                config.thresholds.stuck_after.signed().min(SLOWEST * 5) / 5
-            }
-            _ => IDLE,
-        };
-        self.due = now.checked_add(pace).unwrap_or(now);
+        self.due = now.checked_add(pace(&situation, &decision)).unwrap_or(now);
         (self.notice, self.is_examined) = (decision.notice, true);
         let Some(step) = decision.step else { return Ok(()) };
         let is_deletion = matches!(step, Step::Delete { .. });
@@ -218,6 +207,23 @@ impl Track {
             self.due = now.checked_add(IDLE).unwrap_or(now);
         }
         Err(refusal(error))
+    }
+}
+
+/// How long until the Job is looked at again.
+fn pace(situation: &Situation, decision: &Decision) -> SignedDuration {
+    let is_going =
+        situation.job.is_some() && decision.entry.as_ref().is_some_and(|entry| entry.phase == JobPhase::Deleted);
+    if decision.step.is_some() || is_going {
+        return SignedDuration::ZERO;
+    }
+    match (&decision.notice, situation.rule) {
+        (Some((_, notice)), _) if notice.is_final() => IDLE,
+        (Some(_), Some(rule)) => (rule.stable_for.signed() / 10).min(SLOWEST),
+        _ if situation.job.is_some_and(|job| job.success().is_none()) => {
+            situation.config.thresholds.stuck_after.signed().min(SLOWEST * 5) / 5
+        }
+        _ => IDLE,
     }
 }
 
