@@ -1,4 +1,7 @@
-//! Commands and rendering.
+//! The command line: arguments in, a view out.
+//!
+//! Each command has a file, which turns its arguments into a call to `query` and the reports that come back into a page
+//! or rows from `view`. `screen` fits those to the terminal, and `output` prints them. `run` starts the operator.
 
 mod approve;
 mod complete;

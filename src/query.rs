@@ -5,6 +5,7 @@
 
 pub mod cluster;
 pub mod diagnose;
+pub mod files;
 pub mod input;
 pub mod list;
 pub mod live;

@@ -1,7 +1,5 @@
 //! `diagnose`: the operator's detection, redaction and rules, over saved files or one read of a cluster.
 
-mod files;
-
 use std::{io, path::PathBuf, process::ExitCode};
 
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
@@ -18,6 +16,7 @@ use crate::{
     config::Config,
     query::{
         diagnose::{Findings, Rules},
+        files,
         input::Input,
         live,
     },
@@ -67,7 +66,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<ExitCode, Error> {
         })?
     } else {
         let namespace = flags.namespace.as_deref().filter(|_| !flags.all_namespaces);
-        files::examine(&rules, Input::read(&arguments.paths)?, arguments.at, namespace)?
+        files::examine(&rules, Input::read(&arguments.paths)?, arguments.at, namespace, &output::Stderr)?
     };
     let text = match arguments.output {
         Some(Format::Json) => Data::Json.list(&findings.reports)?,

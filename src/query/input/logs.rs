@@ -44,6 +44,10 @@ impl SavedLog {
         }
     }
 
+    pub fn unreadable(&self, error: std::io::Error) -> Error {
+        Problem::Read(error).at(&self.origin)
+    }
+
     /// Whether the file's name holds the name as whole words, as `web-0_app.log` holds `web-0`.
     fn mentions(&self, name: &str) -> bool {
         let words = |text: &str| format!("-{}-", text.replace(['_', '.', ' '], "-"));

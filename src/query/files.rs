@@ -4,23 +4,26 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::{Findings, Rules};
+use super::{
+    Notes,
+    diagnose::{Findings, Rules},
+    input::{Error, Input, SavedLog},
+};
 use crate::{
     api::{
         Cause, Class, FailureReport, FailureReportSpec, Log, LogSource, MissingLog, Occurrence, Secrets, Subject,
         naming::report_name,
     },
-    cli::{Error, output},
     engine::{evidence::tail, pipeline::one_shot::sort_most_pressing_first, report::status::set_diagnosis},
-    query::input::{Input, SavedLog},
     view,
 };
 
-pub(super) fn examine(
+pub fn examine(
     rules: &Rules,
     input: Input,
     at: Option<Timestamp>,
     namespace: Option<&str>,
+    notes: &dyn Notes,
 ) -> Result<Findings, Error> {
     let Input { objects, logs, .. } = input;
     let time = at.or(objects.newest_time()).unwrap_or_default();
@@ -49,9 +52,8 @@ pub(super) fn examine(
         let shown: HashSet<_> = reports.iter().filter(|report| is_active(report)).map(id).collect();
         blocked.retain(|report| report.spec.node.is_none() && is_blocked(report) && !shown.contains(&id(report)));
         if blocked.iter().any(|report| namespace.is_none_or(|wanted| wanted == view::namespace(report))) {
-            output::note(
-                "The files do not show how long this has lasted, so it is taken to persist. --at sets the time.",
-            );
+            notes
+                .note("The files do not show how long this has lasted, so it is taken to persist. --at sets the time.");
         }
         let replaced: HashSet<_> = blocked.iter().map(id).collect();
         reports.retain(|report| !replaced.contains(&id(report)));
@@ -68,9 +70,7 @@ pub(super) fn examine(
         }
     }
     if reports.is_empty() && !objects.has_workloads() && objects.count("Event") + objects.count("Node") > 0 {
-        output::note(
-            "warning: the files hold no Pod or Job. Save them too: kubectl get pods,jobs,events,nodes -o yaml",
-        );
+        notes.note("warning: the files hold no Pod or Job. Save them too: kubectl get pods,jobs,events,nodes -o yaml");
     }
     let [pods, jobs, nodes] = ["Pod", "Job", "Node"].map(|kind| view::counted(objects.count(kind), kind));
     let when = if time == Timestamp::default() { String::new() } else { format!(", as of {time:.0}") };
@@ -93,7 +93,8 @@ fn is_active(report: &FailureReport) -> bool {
 fn read_log(rules: &Rules, saved: &SavedLog, secrets: Option<&Secrets>) -> Result<Log, Error> {
     let secrets = secrets.cloned().unwrap_or_default();
     let log =
-        tail::from_reader(saved.text()?.as_bytes(), &rules.config.logs, &rules.redactor, &secrets, &rules.catalogue)?;
+        tail::from_reader(saved.text()?.as_bytes(), &rules.config.logs, &rules.redactor, &secrets, &rules.catalogue)
+            .map_err(|error| saved.unreadable(error))?;
     Ok(Log { source: log.source.or(Some(LogSource::File)).filter(|_| log.missing.is_none()), ..log })
 }
 
