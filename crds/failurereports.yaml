@@ -63,20 +63,10 @@ spec:
               `subject`.
             properties:
               class:
-                description: "The class of symptom: Run gathers everything about one Job or Pod; the Node classes are for Nodes."
-                enum:
-                - Run
-                - Exit
-                - Memory
-                - Image
-                - SetUp
-                - Placement
-                - Disruption
-                - Stuck
-                - NodeUnresponsive
-                - NodeNotReady
-                - NodeRestarted
-                - NodeFault
+                description: |-
+                  The class of symptom that the report gathers: Run (everything about one Job or Pod), Exit, Memory, Image, SetUp,
+                  Placement, Disruption, Stuck, NodeUnresponsive, NodeNotReady, NodeRestarted or NodeFault. Absent from a report
+                  that a person asked for.
                 nullable: true
                 type: string
               count:
@@ -146,9 +136,6 @@ spec:
                     type: string
                   relation:
                     description: "Node: it explains this one. PreviousRun: the run before a reset."
-                    enum:
-                    - Node
-                    - PreviousRun
                     type: string
                 required:
                 - name
@@ -718,10 +705,6 @@ spec:
                         role:
                           default: Regular
                           description: Regular, Init or Sidecar.
-                          enum:
-                          - Regular
-                          - Init
-                          - Sidecar
                           type: string
                         security:
                           description: The security context in effect.
@@ -879,10 +862,6 @@ spec:
                               type: string
                             confidence:
                               description: High, Medium or Low.
-                              enum:
-                              - Low
-                              - Medium
-                              - High
                               type: string
                             evidence:
                               description: The proof, quoted.
@@ -939,28 +918,15 @@ spec:
                             run's.
                           type: boolean
                         missing:
-                          description: Why a log is missing.
-                          enum:
-                          - Gone
-                          - NeverStarted
-                          - Replaced
-                          - KubeletUnreachable
-                          - Forbidden
-                          - Overloaded
-                          - NotSampled
-                          - Withheld
-                          - Trimmed
-                          - NotProvided
+                          description: |-
+                            Why the container's log is not here: Gone, NeverStarted, Replaced, KubeletUnreachable, Forbidden, Overloaded,
+                            NotSampled, Withheld, Trimmed or NotProvided.
                           nullable: true
                           type: string
                         source:
-                          description: How the text was obtained.
-                          enum:
-                          - Read
-                          - Followed
-                          - TerminationMessage
-                          - File
-                          - null
+                          description: |-
+                            How the text was obtained: Read after the failure, Followed as it ran, the TerminationMessage in its place, or a
+                            File.
                           nullable: true
                           type: string
                         text:
@@ -1099,10 +1065,6 @@ spec:
                               role:
                                 default: Regular
                                 description: Regular, Init or Sidecar.
-                                enum:
-                                - Regular
-                                - Init
-                                - Sidecar
                                 type: string
                               startedAt:
                                 description: When its current instance started.
@@ -1185,22 +1147,9 @@ spec:
                         latest of them are kept.
                       type: string
                     symptom:
-                      description: What Kubernetes showed.
-                      enum:
-                      - Exited
-                      - CannotStart
-                      - HookFailed
-                      - Pending
-                      - Rejected
-                      - Evicted
-                      - Preempted
-                      - Stopped
-                      - CannotCreatePods
-                      - NeverReady
-                      - StuckTerminating
-                      - SidecarRunning
-                      - Stalled
-                      - Requested
+                      description: |-
+                        What Kubernetes showed: Exited, CannotStart, HookFailed, Pending, Rejected, Evicted, Preempted, Stopped,
+                        CannotCreatePods, NeverReady, StuckTerminating, SidecarRunning, Stalled or Requested.
                       type: string
                     termination:
                       description: How that container instance ended.
@@ -1254,11 +1203,6 @@ spec:
                 type: array
               outcome:
                 description: "How the run stands: Retrying, Failed or Succeeded. Absent for long-running workloads."
-                enum:
-                - Retrying
-                - Failed
-                - Succeeded
-                - null
                 nullable: true
                 type: string
               owner:
@@ -1374,10 +1318,6 @@ spec:
                     type: string
                   confidence:
                     description: High, Medium or Low.
-                    enum:
-                    - Low
-                    - Medium
-                    - High
                     type: string
                   evidence:
                     description: The proof, quoted.
@@ -1445,10 +1385,6 @@ spec:
                       type: string
                     confidence:
                       description: High, Medium or Low.
-                      enum:
-                      - Low
-                      - Medium
-                      - High
                       type: string
                     evidence:
                       description: The proof, quoted.
@@ -1507,18 +1443,10 @@ spec:
                 type: integer
               phase:
                 description: Active or Resolved.
-                enum:
-                - Active
-                - Resolved
-                - null
                 nullable: true
                 type: string
               reason:
-                description: Why a report is resolved.
-                enum:
-                - Recovered
-                - Removed
-                - Superseded
+                description: "Why it is resolved: Recovered, Removed or Superseded."
                 nullable: true
                 type: string
               related:
@@ -1534,9 +1462,6 @@ spec:
                       type: string
                     relation:
                       description: "Node: it explains this one. PreviousRun: the run before a reset."
-                      enum:
-                      - Node
-                      - PreviousRun
                       type: string
                   required:
                   - name
@@ -1550,9 +1475,6 @@ spec:
                 properties:
                   action:
                     description: Cordon or JobReset.
-                    enum:
-                    - Cordon
-                    - JobReset
                     type: string
                   attempts:
                     description: How many times it has been done.
@@ -1579,16 +1501,6 @@ spec:
                           type: string
                         state:
                           description: The new state.
-                          enum:
-                          - Suggested
-                          - Waiting
-                          - AwaitingApproval
-                          - Blocked
-                          - InProgress
-                          - Succeeded
-                          - Failed
-                          - Exhausted
-                          - Abandoned
                           type: string
                       required:
                       - at
@@ -1600,10 +1512,6 @@ spec:
                     type: string
                   mode:
                     description: Suggest, Approve or Automatic.
-                    enum:
-                    - Suggest
-                    - Approve
-                    - Automatic
                     type: string
                   proposal:
                     description: >-
@@ -1611,17 +1519,9 @@ spec:
                       have.
                     type: string
                   state:
-                    description: Where it stands.
-                    enum:
-                    - Suggested
-                    - Waiting
-                    - AwaitingApproval
-                    - Blocked
-                    - InProgress
-                    - Succeeded
-                    - Failed
-                    - Exhausted
-                    - Abandoned
+                    description: |-
+                      Where it stands: Suggested, Waiting, AwaitingApproval, Blocked, InProgress, Succeeded, Failed, Exhausted or
+                      Abandoned.
                     type: string
                   waitingFor:
                     description: What must become Ready first.
