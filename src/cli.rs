@@ -6,7 +6,6 @@
 mod approve;
 mod complete;
 mod connection;
-mod current;
 mod diagnose;
 mod explain;
 mod generate;
@@ -14,7 +13,6 @@ mod list;
 mod logs;
 mod output;
 mod screen;
-mod target;
 
 use std::{io, net::SocketAddr, path::PathBuf, process::ExitCode};
 
@@ -25,11 +23,19 @@ use crate::{
     archive,
     config::{self, Config},
     operator,
-    query::{self, cluster, input},
+    query::{
+        self,
+        cluster::{self, Cluster},
+        input,
+        target::{self, Search},
+    },
     view,
 };
 
 const PLUGIN: &str = "kubectl-coroner";
+
+const TARGET_HELP: &str =
+    "A report's name, KIND/NAME (job, cronjob, deploy, sts, ds, node, …) or a Pod's name, even if the Pod is gone";
 
 const EXAMPLES: &str = "Examples:
   {bin} list -A                What has failed lately, anywhere
@@ -105,6 +111,15 @@ impl From<cluster::Error> for Error {
     }
 }
 
+impl From<target::Error> for Error {
+    fn from(error: target::Error) -> Self {
+        match error {
+            target::Error::Cluster(error) => Self::Cluster(error),
+            target::Error::Unmatched(why) => Self::Refused(why),
+        }
+    }
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     // An error only means that a provider is already installed.
@@ -156,6 +171,11 @@ fn parser() -> clap::Command {
 
 fn context(flags: &connection::Flags) -> view::Context {
     view::Context { now: jiff::Timestamp::now(), program: program(), flags: flags.repeated() }
+}
+
+fn search<'a>(cluster: &'a Cluster, flags: &'a connection::Flags) -> Search<'a> {
+    let named_namespace = flags.namespace.as_deref();
+    Search { cluster, named_namespace, may_stray: true, context: context(flags), notes: &output::Stderr }
 }
 
 fn is_plugin() -> bool {

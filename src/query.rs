@@ -1,15 +1,25 @@
 //! Finds reports, reads saved files, and diagnoses once with no operator.
 //!
-//! A front says what it wants and gets reports back. Nothing here prints: what a person should hear on the way goes
-//! to the front's [`Notes`].
+//! ```text
+//! cluster ─▶ target, current, list, watch ─▶ stored reports
+//! cluster ─▶ live  ─┬▶ the engine, with the Rules of diagnose ─▶ Findings
+//! input   ─▶ files ─┘
+//! ```
+//!
+//! A front says what it wants and gets reports back. Only `approval` writes to a cluster. Nothing here prints: what a
+//! person should hear on the way goes to the front's [`Notes`].
 
+pub mod approval;
 pub mod cluster;
+pub mod current;
 pub mod diagnose;
 pub mod files;
 pub mod input;
 pub mod list;
 pub mod live;
 pub mod progress;
+pub mod target;
+pub mod watch;
 
 /// Hears what is no part of the answer.
 pub trait Notes {

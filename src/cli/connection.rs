@@ -6,8 +6,7 @@ use kube::config::{KubeConfigOptions, Kubeconfig};
 
 use crate::{
     config::Period,
-    k8s::server,
-    query::cluster::{Action, Cluster, Error, Options},
+    query::cluster::{self, Action, Cluster, Error, Options},
     view,
 };
 
@@ -128,12 +127,7 @@ pub fn in_words(error: &Error) -> String {
         Error::Timeout { action, server, timeout } => {
             format!("cannot {action}: {server} did not answer within {timeout}. Try a longer --request-timeout.")
         }
-        Error::Failed { action, source } => match &**source {
-            server::Error::Refused { message: reason, .. } | server::Error::Client { detail: reason, .. } => {
-                format!("cannot {action}: {reason}")
-            }
-            other => format!("cannot {action}: {other}"),
-        },
+        Error::Failed { action, source } => format!("cannot {action}: {}", cluster::reason(source)),
     }
 }
 

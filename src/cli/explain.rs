@@ -3,19 +3,19 @@
 use super::{
     Error,
     connection::Flags,
-    current,
     output::{self, Data},
+    program,
     screen::Screen,
-    target::{self, Target},
 };
 use crate::{
     config::Period,
+    query::{current, target::Target},
     view::{self, Detail, Page},
 };
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[arg(num_args = 0..=2, help = format!("{} [default: the latest failure]", target::HELP))]
+    #[arg(num_args = 0..=2, help = format!("{} [default: the latest failure]", super::TARGET_HELP))]
     target: Vec<String>,
     /// Only a failure seen within this time, such as 15m
     #[arg(long, value_name = "DURATION")]
@@ -36,10 +36,11 @@ pub enum Format {
 pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     let cluster = flags.open().await?;
     let target = Target::new(&arguments.target);
-    let reports = current::within(&cluster, target.find(&cluster, flags, true).await?, arguments.since).await?;
+    let reports = target.find(&super::search(&cluster, flags)).await?;
+    let reports = current::within(&cluster, reports, arguments.since, program()).await.map_err(Error::Refused)?;
     let Some((report, others)) = reports.split_first() else { return Ok(()) };
     let context = super::context(flags);
-    let notice = current::newer_run(&cluster, report).await;
+    let notice = current::newer_run(&cluster, report, program()).await;
     if let (Some(notice), Some(Format::Json | Format::Yaml)) = (&notice, arguments.output) {
         output::note(notice);
     }

@@ -1,14 +1,9 @@
 //! `list`: recent failures, as a table, a summary or a stream.
 
-use std::{cmp::Reverse, collections::HashMap, time::Duration};
+use std::{cmp::Reverse, collections::HashMap};
 
-use futures::StreamExt;
 use jiff::Timestamp;
-use kube::{
-    Api, ResourceExt,
-    core::DeserializeGuard,
-    runtime::watcher::{self, Event, watcher},
-};
+use kube::ResourceExt;
 
 use super::{
     Error,
@@ -19,15 +14,13 @@ use super::{
 use crate::{
     api::{Cause, FailureReport},
     config::Period,
-    model::kinds,
     query::{
-        cluster::{self, Action, Cluster},
+        cluster::Cluster,
         list::Filter,
+        watch::{self, Update},
     },
     view::{self, ReportRow},
 };
-
-const RECONNECT_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(Default, clap::Args)]
 pub struct Arguments {
@@ -189,63 +182,19 @@ async fn watch(arguments: &Arguments, cluster: &Cluster, reports: Vec<FailureRep
     };
     reports.into_iter().rev().try_for_each(|report| show(report, false))?;
 
-    let api: Api<DeserializeGuard<FailureReport>> = match &cluster.scope {
-        Some(namespace) => Api::namespaced(cluster.client.clone(), namespace),
-        None => Api::all(cluster.client.clone()),
-    };
-    let config = watcher::Config { label_selector: arguments.selector.clone(), ..watcher::Config::default() };
-    let mut events = std::pin::pin!(watcher(api, config.page_size(100).timeout(60)));
-    let action = Action::new("watch", &kinds::REPORTS, cluster.scope.as_deref());
-    let (mut is_listing, mut is_lost) = (true, false);
-    loop {
-        // The watcher gives its watches a deadline, but not its lists.
-        let next = if is_listing {
-            cluster.call(&action, async { Ok(events.next().await) }).await
-        } else {
-            Ok(events.next().await)
-        };
-        let trouble = match next {
-            Ok(None) => return Ok(()),
-            Ok(Some(Ok(event))) => {
-                is_listing = matches!(event, Event::Init | Event::InitApply(_));
-                if !is_listing && std::mem::take(&mut is_lost) {
-                    output::note("Watching again.");
-                }
-                match event {
-                    Event::Apply(DeserializeGuard(Ok(report))) | Event::InitApply(DeserializeGuard(Ok(report))) => {
-                        show(report, false)?;
-                    }
-                    Event::Delete(DeserializeGuard(Ok(report))) => show(report, true)?,
-                    _ => {}
-                }
-                continue;
-            }
-            Ok(Some(Err(
-                watcher::Error::InitialListFailed(error)
-                | watcher::Error::WatchStartFailed(error)
-                | watcher::Error::WatchFailed(error),
-            ))) => cluster.classify(&action, error.into()),
-            Ok(Some(Err(watcher::Error::WatchError(status)))) if status.code != 410 => {
-                cluster.classify(&action, (*status).into())
-            }
-            Ok(Some(Err(_))) => {
-                tokio::time::sleep(RECONNECT_AFTER).await;
-                continue;
-            }
-            Err(timeout) => timeout,
-        };
-        match trouble {
-            cluster::Error::Forbidden { .. } | cluster::Error::Unauthorised { .. } | cluster::Error::NotInstalled => {
-                return Err(trouble.into());
-            }
-            _ if std::mem::replace(&mut is_lost, true) => {}
-            _ => output::note(format_args!(
+    watch::reports(cluster, arguments.selector.clone(), |update| {
+        match update {
+            Update::Applied(report) => show(report, false)?,
+            Update::Deleted(report) => show(report, true)?,
+            Update::Lost(trouble) => output::note(format_args!(
                 "warning: {}\nTrying again; nothing that is reported meanwhile will be missed.",
                 connection::in_words(&trouble)
             )),
+            Update::Restored => output::note("Watching again."),
         }
-        tokio::time::sleep(RECONNECT_AFTER).await;
-    }
+        Ok(())
+    })
+    .await
 }
 
 #[cfg(test)]

@@ -2,25 +2,19 @@
 
 use std::path::PathBuf;
 
-use super::{
-    Error,
-    connection::Flags,
-    current, output,
-    screen::Screen,
-    target::{self, Target},
-};
+use super::{Error, connection::Flags, output, program, screen::Screen};
 use crate::{
     api::{FailureReport, Log, Occurrence},
     archive,
     config::{Config, Period},
-    query::progress::Progress,
+    query::{current, progress::Progress, target::Target},
     text::plain,
     view::{self, AttemptRow},
 };
 
 #[derive(Default, clap::Args)]
 pub struct Arguments {
-    #[arg(num_args = 1..=2, required = true, help = target::HELP)]
+    #[arg(num_args = 1..=2, required = true, help = super::TARGET_HELP)]
     target: Vec<String>,
     /// Only this container's
     #[arg(short, long, value_name = "NAME")]
@@ -58,11 +52,12 @@ fn option(text: &str) -> Result<(String, String), &'static str> {
 pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     let cluster = flags.open().await?;
     let target = Target::new(&arguments.target);
-    let reports = current::within(&cluster, target.find(&cluster, flags, true).await?, arguments.since).await?;
+    let reports = target.find(&super::search(&cluster, flags)).await?;
+    let reports = current::within(&cluster, reports, arguments.since, program()).await.map_err(Error::Refused)?;
     // A workload has a report for each container, and some of them are about Pods that never ran.
     let has_attempts = |report: &&FailureReport| view::attempts(report).any(|attempt| arguments.allows(attempt.1));
     let Some(report) = reports.iter().find(has_attempts).or(reports.first()) else { return Ok(()) };
-    if let Some(notice) = current::newer_run(&cluster, report).await {
+    if let Some(notice) = current::newer_run(&cluster, report, program()).await {
         output::note(notice);
     }
     if arguments.list && has_attempts(&report) {

@@ -172,6 +172,14 @@ impl Cluster {
     }
 }
 
+/// Why a request failed, in the API server's own words if it gave any.
+pub fn reason(failure: &server::Error) -> String {
+    match failure {
+        server::Error::Refused { message: reason, .. } | server::Error::Client { detail: reason, .. } => reason.clone(),
+        other => other.to_string(),
+    }
+}
+
 /// Names come from people and from reports, and go into URLs.
 pub fn valid_name(name: &str) -> Result<&str, Error> {
     let is_valid = name.starts_with(|c: char| c.is_ascii_alphanumeric())

@@ -4,7 +4,7 @@ use textwrap::core::display_width;
 
 use super::{Screen, Style};
 use crate::{
-    cli::target::SHORT_NAMES,
+    query::target::SHORT_NAMES,
     text::{cut_end, fitting},
     view::Inline,
 };

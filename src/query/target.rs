@@ -4,11 +4,13 @@ use std::{cmp::Reverse, fmt};
 
 use wildmatch::WildMatch;
 
-use super::{Error, connection::Flags, output, program};
+use super::{
+    Notes,
+    cluster::{self, Cluster},
+};
 use crate::{
     api::{Class, FailureReport, Phase, keys, naming::label_value},
-    query::cluster::{self, Cluster},
-    view::{self, shell_word},
+    view::{self, Context, shell_word},
 };
 
 /// kubectl's short names. Any other kind is matched as it is written, or in the plural.
@@ -25,8 +27,28 @@ pub const SHORT_NAMES: [(&str, &str); 10] = [
     ("report", "failurereport"),
 ];
 
-pub const HELP: &str =
-    "A report's name, KIND/NAME (job, cronjob, deploy, sts, ds, node, …) or a Pod's name, even if the Pod is gone";
+pub enum Error {
+    Cluster(cluster::Error),
+    /// Why no one set of reports answers to the name, and what to try instead.
+    Unmatched(String),
+}
+
+impl From<cluster::Error> for Error {
+    fn from(error: cluster::Error) -> Self {
+        Self::Cluster(error)
+    }
+}
+
+/// Where to look for a target, and for whom.
+pub struct Search<'a> {
+    pub cluster: &'a Cluster,
+    /// The namespace that the person named, as opposed to their context's.
+    pub named_namespace: Option<&'a str>,
+    /// Whether a name that is not in the context's namespace is taken from another, if it is in only one.
+    pub may_stray: bool,
+    pub context: Context,
+    pub notes: &'a dyn Notes,
+}
 
 #[derive(Debug, PartialEq)]
 pub struct Target {
@@ -104,21 +126,26 @@ impl Target {
         }
     }
 
-    /// The reports that answer to the target, the most pressing first. With `may_stray`, a name that is not in the
-    /// context's namespace is taken from another, if it is in only one.
-    pub async fn find(&self, cluster: &Cluster, flags: &Flags, may_stray: bool) -> Result<Vec<FailureReport>, Error> {
+    /// The reports that answer to the target, the most pressing first.
+    pub async fn find(&self, search: &Search<'_>) -> Result<Vec<FailureReport>, Error> {
+        let Search { cluster, named_namespace, may_stray, notes, .. } = *search;
         let scope = cluster.scope.as_deref();
-        let mut found =
-            if self.is_node() { self.on_nodes(cluster).await? } else { self.within(cluster, scope).await? };
+        let mut found = if self.is_node() {
+            self.on_nodes(cluster, notes).await?
+        } else {
+            self.within(cluster, scope, notes).await?
+        };
         if !self.is_node() && self.name != "*" && found.iter().all(|report| self.fit(report, scope) < Some(Fit::Named))
         {
-            found.extend(optional(self.on_nodes(cluster).await)?);
+            found.extend(optional(self.on_nodes(cluster, notes).await)?);
         }
         if found.is_empty() && scope.is_some() && !self.is_node() && self.name != "*" {
-            found = optional(self.within(cluster, None).await)?;
+            found = optional(self.within(cluster, None, notes).await)?;
             found.retain(|report| self.fit(report, None) >= Some(Fit::Named));
-            if let (Some(first), false) = (found.first(), may_stray && flags.namespace.is_none()) {
-                return Err(Error::Refused(format!(
+            if let Some(first) = found.first()
+                && (!may_stray || named_namespace.is_some())
+            {
+                return Err(Error::Unmatched(format!(
                     "there is no report on {self} {}, but there is one in namespace {1}. Add: -n {1}",
                     view::place(scope),
                     view::namespace(first)
@@ -129,70 +156,71 @@ impl Target {
         found.retain(|report| self.fit(report, scope) == best);
         found.sort_by_key(|report| Reverse(urgency(report)));
         found.dedup_by(|next, kept| next.metadata.uid == kept.metadata.uid && next.metadata.name == kept.metadata.name);
-        let Some(first) = found.first() else { return Err(self.not_found(scope, flags)) };
+        let Some(first) = found.first() else { return Err(self.not_found(scope, &search.context)) };
         let mut namespaces: Vec<_> = found.iter().map(view::namespace).collect();
         namespaces.sort_unstable();
         namespaces.dedup();
-        if namespaces.len() > 1 && self.name != "*" && !(self.is_node() && flags.namespace.is_some()) {
+        if namespaces.len() > 1 && self.name != "*" && !(self.is_node() && named_namespace.is_some()) {
             let namespaces = namespaces.join(", ");
-            return Err(Error::Refused(format!(
+            return Err(Error::Unmatched(format!(
                 "{self} has reports in several namespaces; choose one with -n: {namespaces}"
             )));
         }
         let subject = first.spec.subject.kubectl_name();
         match best {
             Some(Fit::LikelyPod) => {
-                output::note(format_args!("No report names {self}; by its name it belongs to {subject}."))
+                notes.note(&format!("No report names {self}; by its name it belongs to {subject}."))
             }
-            Some(Fit::Affected) => output::note(format_args!("{self} is listed in the report on {subject}.")),
+            Some(Fit::Affected) => notes.note(&format!("{self} is listed in the report on {subject}.")),
             _ => {}
         }
-        if self.is_node() && found.iter().any(|report| Some(view::namespace(report)) == flags.namespace.as_deref()) {
-            found.retain(|report| Some(view::namespace(report)) == flags.namespace.as_deref());
+        if self.is_node() && found.iter().any(|report| Some(view::namespace(report)) == named_namespace) {
+            found.retain(|report| Some(view::namespace(report)) == named_namespace);
         }
         Ok(found)
     }
 
-    async fn within(&self, cluster: &Cluster, scope: Option<&str>) -> Result<Vec<FailureReport>, cluster::Error> {
+    async fn within(
+        &self,
+        cluster: &Cluster,
+        scope: Option<&str>,
+        notes: &dyn Notes,
+    ) -> Result<Vec<FailureReport>, cluster::Error> {
         let keep = |report| self.fit(&report, scope).map(|_| report);
         // A label saves reading every report, but Pods have none, and nor do reports that were applied by hand.
         if !self.may_be("Pod") && !self.may_be("FailureReport") && !self.pattern().contains(['*', '?']) {
             let key = if self.may_be("CronJob") { keys::OWNER_LABEL } else { keys::SUBJECT_LABEL };
-            let labelled =
-                cluster.reports(scope, &format!("{key}={}", label_value(&self.name)), &output::Stderr, keep).await?;
+            let labelled = cluster.reports(scope, &format!("{key}={}", label_value(&self.name)), notes, keep).await?;
             if !labelled.is_empty() {
                 return Ok(labelled);
             }
         }
-        cluster.reports(scope, "", &output::Stderr, keep).await
+        cluster.reports(scope, "", notes, keep).await
     }
 
     /// Reports on Nodes are in the operator's namespace, whichever that is.
-    async fn on_nodes(&self, cluster: &Cluster) -> Result<Vec<FailureReport>, cluster::Error> {
+    async fn on_nodes(&self, cluster: &Cluster, notes: &dyn Notes) -> Result<Vec<FailureReport>, cluster::Error> {
         let scope = cluster.scope.as_deref();
         let keep = |report: FailureReport| {
             self.fit(&report, scope).filter(|_| report.spec.subject.kind == "Node").map(|_| report)
         };
-        match cluster.reports(None, &format!("{}=Node", keys::SUBJECT_KIND_LABEL), &output::Stderr, keep).await {
-            Err(refusal @ cluster::Error::Forbidden { .. }) if self.is_node() && scope.is_some() => cluster
-                .reports(scope, "", &output::Stderr, keep)
-                .await
-                .ok()
-                .filter(|found| !found.is_empty())
-                .ok_or(refusal),
-            Ok(found) if found.is_empty() && self.is_node() => cluster.reports(scope, "", &output::Stderr, keep).await,
+        match cluster.reports(None, &format!("{}=Node", keys::SUBJECT_KIND_LABEL), notes, keep).await {
+            Err(refusal @ cluster::Error::Forbidden { .. }) if self.is_node() && scope.is_some() => {
+                cluster.reports(scope, "", notes, keep).await.ok().filter(|found| !found.is_empty()).ok_or(refusal)
+            }
+            Ok(found) if found.is_empty() && self.is_node() => cluster.reports(scope, "", notes, keep).await,
             result => result,
         }
     }
 
-    fn not_found(&self, scope: Option<&str>, flags: &Flags) -> Error {
+    fn not_found(&self, scope: Option<&str>, context: &Context) -> Error {
         let scope = scope.filter(|_| !self.is_node());
         let what = if self.name == "*" { "are no reports".into() } else { format!("is no report on {self}") };
         let place = view::place(scope);
-        let options = scope.map_or(" -A".into(), |name| format!(" -n {}", shell_word(name))) + &flags.repeated();
-        Error::Refused(format!(
+        let options = scope.map_or(" -A".into(), |name| format!(" -n {}", shell_word(name))) + &context.flags;
+        Error::Unmatched(format!(
             "there {what} {place}.\n  What has been reported:  {0} list{options}\n  What is failing now:     {0} diagnose{options}",
-            program()
+            context.program
         ))
     }
 }
