@@ -48,7 +48,7 @@ pub struct OneShot {
 
 enum Step {
     Record { failure: Box<Failure>, is_sampled: bool },
-    Update(ReportId, Update),
+    Update(ReportId, Box<Update>),
 }
 
 #[derive(Default)]
@@ -65,7 +65,7 @@ impl Effects for Steps {
     }
 
     fn update(&mut self, report: ReportId, update: Update) {
-        self.0.push(Step::Update(report, update));
+        self.0.push(Step::Update(report, Box::new(update)));
     }
 
     fn follow(&mut self, _: ContainerInstance, _: Risk) {}
@@ -145,7 +145,11 @@ impl OneShot {
     pub fn add_snapshot_if_all_is_well(&mut self, pod: &Arc<Pod>) {
         let failure = Box::new(Failure::requested(self.pipeline.detector.workload_of(pod), pod, self.at));
         let steps = self.examine();
-        if !steps.iter().any(|step| matches!(step, Step::Record { .. } | Step::Update(_, Update::JobFailed(_)))) {
+        let is_failure = |step: &Step| match step {
+            Step::Record { .. } => true,
+            Step::Update(_, update) => matches!(**update, Update::JobFailed(_)),
+        };
+        if !steps.iter().any(is_failure) {
             steps.push(Step::Record { failure, is_sampled: true });
         }
     }
@@ -163,7 +167,7 @@ impl OneShot {
         let mut drafts: BTreeMap<ReportId, Draft> = BTreeMap::new();
         for step in std::mem::take(self.examine()) {
             match step {
-                Step::Update(report, update) => drafts.entry(report).or_default().apply(update),
+                Step::Update(report, update) => drafts.entry(report).or_default().apply(*update),
                 Step::Record { failure, is_sampled } => {
                     let draft = drafts.entry(failure.report.clone()).or_default();
                     draft.add_failure(&failure, None, self.at);
