@@ -3,6 +3,7 @@
 //! Whatever is stored or shown passes through [`plain`] and a [`redact::Redactor`], and whatever goes into a command
 //! through [`shell_word`].
 
+pub mod pattern;
 mod plain;
 pub mod redact;
 mod shell;

@@ -25,7 +25,12 @@ fn every_case_gets_its_cause_and_quotes_the_decisive_text() {
         let name = case.file_name().unwrap().to_string_lossy();
         let expected: Value = serde_json::from_slice(&fs::read(case.join("expected.json")).unwrap()).unwrap();
         let finding = main_finding(&case);
-        assert_eq!(finding["cause"], expected["cause"], "{name}: {finding:#}");
+        let listed = |key: &str| expected[key].as_array().cloned().unwrap_or_default();
+        let is_right = finding["cause"] == expected["cause"] || listed("also_ok").contains(&finding["cause"]);
+        assert!(is_right, "{name}: {finding:#}");
+        let advice = format!("{} {}", finding["summary"], finding["suggestions"]);
+        let is_said = |words: &Value| advice.contains(words.as_str().unwrap());
+        assert!(listed("says").iter().all(is_said) && !listed("omits").iter().any(is_said), "{name}: {finding:#}");
         let quotes = finding["evidence"].as_array().unwrap().iter().filter_map(|evidence| evidence["quote"].as_str());
         let quoted = quotes.collect::<Vec<_>>().join("\n");
         assert!(quoted.contains(expected["evidence"].as_str().unwrap()), "{name}: {finding:#}");

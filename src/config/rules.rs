@@ -38,6 +38,27 @@ pub struct Rule {
     /// A link to your own instructions.
     #[serde(default)]
     pub runbook: String,
+    /// What else is true of a match, which lets Coroner check it against the Pod's spec.
+    #[serde(default)]
+    pub tags: Vec<RuleTag>,
+    /// Texts that the rule must match. They are checked at start-up.
+    #[serde(default)]
+    pub examples: Vec<String>,
+}
+
+/// What is true of a rule's matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum RuleTag {
+    NeedsOperand,
+    NeedsOwnFrame,
+    AnySetting,
+    ExecFormat,
+    KeyOfAnyMap,
+    LowPort,
+    NowhereToWrite,
+    ServiceAccountToken,
+    TooOpen,
+    UsageText,
 }
 
 /// The text that a rule reads.

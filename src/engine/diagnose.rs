@@ -4,38 +4,46 @@
 //! occurrence ─▶ each family proposes candidates ─▶ the weightiest wins ─▶ ranking across occurrences ─▶ findings
 //! ```
 //!
-//! What a message or log line means is data, in `signatures/`. Which line was fatal is decided in [`log`]. What needs
-//! the spec, the events or the times is code, in a file for each family.
+//! Which line was fatal is decided in [`log`]. What it means is data: general in `vocabulary/`, particular in
+//! `signatures/`. What needs the spec, the events or the times is code, in [`refine`] and in a file for each family.
 
 mod advisories;
+mod candidate;
 mod command;
-mod context;
 mod disruption;
 mod docs;
 mod exit;
-mod finding;
+mod exit_codes;
+mod fallback;
+mod from_log;
 mod hooks;
+mod input;
 mod log;
 mod memory;
 mod nodes;
 mod probes;
+mod quote;
 mod ranking;
 mod recency;
-mod scene;
+mod refine;
 mod scheduling;
 mod setup;
 mod signatures;
+mod size;
 mod stuck;
 mod template;
 #[cfg(test)]
 mod tests;
+mod values;
+mod vocabulary;
 
 use std::ops::Range;
 
 pub use docs::reference;
+pub use ranking::Diagnosis;
 pub use signatures::Error;
 
-use self::{finding::Candidate, scene::Scene, signatures::Signatures};
+use self::{candidate::Candidate, input::DiagnosisInput, signatures::Signatures};
 use crate::{
     api::{FailureReportSpec, Finding, Occurrence, naming},
     config,
@@ -43,7 +51,7 @@ use crate::{
 };
 
 /// Raise this when a change to the code, rather than to a signature, should diagnose stored reports again.
-const LOGIC_REVISION: &str = "2";
+const LOGIC_REVISION: &str = "3";
 
 /// The built-in rules and the user's own.
 pub struct Catalogue {
@@ -51,16 +59,12 @@ pub struct Catalogue {
     version: String,
 }
 
-pub struct Diagnosis {
-    pub main: Finding,
-    pub others: Vec<Finding>,
-}
-
 impl Catalogue {
     pub fn new(rules: &[config::Rule]) -> Result<Self, Error> {
         let own = serde_json::to_string(rules).unwrap_or_default();
         let mut parts = vec![env!("CARGO_PKG_VERSION"), LOGIC_REVISION, &own];
-        parts.extend(signatures::FAMILIES.iter().map(|(_, yaml)| yaml));
+        parts.extend(signatures::FAMILIES.iter().chain(vocabulary::FAMILIES).map(|(_, yaml)| yaml));
+        parts.push(vocabulary::TERMS);
         Ok(Self { signatures: Signatures::new(rules)?, version: naming::short_hash(&parts) })
     }
 
@@ -76,22 +80,22 @@ impl Catalogue {
             ranking::diagnose(&self.signatures, namespace, spec)
         };
         redact::mask_findings(diagnosis.others.iter_mut().chain([&mut diagnosis.main]), namespace, spec);
-        finding::fit(&mut diagnosis);
+        size::fit(&mut diagnosis);
         diagnosis
     }
 
     /// The main finding for one occurrence on its own.
     pub fn diagnose_occurrence(&self, occurrence: &Occurrence) -> Finding {
-        let scene = Scene::new(&self.signatures, "", None, occurrence);
-        let mut best = ranking::candidates(&scene).into_iter().next().map(|best| best.finding).unwrap_or_default();
-        finding::trim(&mut best);
+        let input = DiagnosisInput::new(&self.signatures, "", None, occurrence);
+        let mut best = ranking::candidates(&input).into_iter().next().map(|best| best.finding).unwrap_or_default();
+        size::trim(&mut best);
         best
     }
 
     /// What the occurrence's log shows, in words that quote none of it.
     pub fn finding_without_log_text(&self, occurrence: &Occurrence) -> Option<Finding> {
-        let scene = Scene::new(&self.signatures, "", None, occurrence).withholding_log_text();
-        context::from_log(&scene).map(|Candidate { finding, .. }| finding)
+        let input = DiagnosisInput::new(&self.signatures, "", None, occurrence).withholding_log_text();
+        from_log::candidate(&input).map(|Candidate { finding, .. }| finding)
     }
 
     /// The byte ranges of the whole lines that a diagnosis of this log rests on, in order.

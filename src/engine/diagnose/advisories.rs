@@ -2,8 +2,7 @@
 
 use memchr::memmem;
 
-use super::signatures::Fixed;
-use crate::api::Occurrence;
+use crate::{api::Occurrence, text::pattern::Fixed};
 
 static DEPRECATION: Fixed = Fixed::new(
     r"(?P<api>[\w./-]*v\d\w*) (?P<kind>\w+) is deprecated in (?P<since>v[\d.]+)\+(?:, unavailable in (?P<until>v[\d.]+)\+)?(?:; use (?P<instead>[\w./-]+ \w+))?",

@@ -75,3 +75,20 @@ fn is_in_quotes(text: &str) -> bool {
     }
     open.is_some()
 }
+
+/// The words of a command that was written as one string, where it should have been a list.
+pub fn unsplit(command: &[String]) -> Option<String> {
+    let first = command.first().filter(|first| first.trim().contains(char::is_whitespace))?;
+    let needs_shell = first.contains(['|', '&', ';', '>', '<', '$', '\n']) && !first.contains(" -c ");
+    let mut words = shlex::split(first)
+        .filter(|_| !needs_shell)
+        .unwrap_or_else(|| vec!["/bin/sh".into(), "-c".into(), first.clone()]);
+    words.extend(command.iter().skip(1).cloned());
+    Some(as_list(&words))
+}
+
+/// A command as it is written in a manifest.
+pub fn as_list(words: &[String]) -> String {
+    let quoted: Vec<_> = words.iter().map(|word| serde_json::Value::from(word.as_str()).to_string()).collect();
+    format!("[{}]", quoted.join(", "))
+}

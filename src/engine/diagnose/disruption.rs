@@ -1,13 +1,14 @@
 //! Pods that Kubernetes stopped for reasons of its own: eviction, preemption and deadlines.
 
 use super::{
-    finding::{Candidate, Weight, quote},
-    scene::{Scene, event_quote},
-    signatures::Fixed,
+    candidate::{Candidate, Weight},
+    input::{DiagnosisInput, event_quote},
+    quote::quote,
 };
 use crate::{
     api::{Cause, Confidence, Evidence, PodCondition, Symptom},
     text::duration,
+    text::pattern::Fixed,
 };
 
 static LOW_ON: Fixed = Fixed::new(r"low on resource: \[?(?P<it>[\w-]+)|had condition: \[?(?P<condition>\w+)");
@@ -18,68 +19,68 @@ static OWN_LIMIT: Fixed =
     Fixed::new(r#"(?:storage limit|total limit of containers|exceeds the limit) "?(?P<it>[\d.]+\w*)"#);
 static EMPTY_DIR: Fixed = Fixed::new(r#"EmptyDir volume "(?P<it>[^"]+)""#);
 
-fn disruption_target<'a>(scene: &Scene<'a>) -> Option<&'a PodCondition> {
-    scene.pod.conditions.iter().find(|condition| condition.kind == "DisruptionTarget" && condition.status != "False")
+fn disruption_target<'a>(input: &DiagnosisInput<'a>) -> Option<&'a PodCondition> {
+    input.pod.conditions.iter().find(|condition| condition.kind == "DisruptionTarget" && condition.status != "False")
 }
 
 /// What the Pod's status says, and then its events of these reasons.
-fn statements(scene: &Scene, reasons: &'static [&'static str]) -> Vec<Evidence> {
-    let own = Some((&scene.pod.reason, &scene.pod.message)).filter(|(reason, _)| !reason.is_empty());
-    let condition = disruption_target(scene).map(|condition| (&condition.reason, &condition.message));
+fn statements(input: &DiagnosisInput, reasons: &'static [&'static str]) -> Vec<Evidence> {
+    let own = Some((&input.pod.reason, &input.pod.message)).filter(|(reason, _)| !reason.is_empty());
+    let condition = disruption_target(input).map(|condition| (&condition.reason, &condition.message));
     let stated =
-        own.into_iter().chain(condition).map(|(reason, message)| scene.status_quote(&format!("{reason}: {message}")));
-    stated.chain(scene.events(reasons).take(1).map(event_quote)).collect()
+        own.into_iter().chain(condition).map(|(reason, message)| input.status_quote(&format!("{reason}: {message}")));
+    stated.chain(input.events(reasons).take(1).map(event_quote)).collect()
 }
 
-fn on_node(scene: &Scene) -> String {
-    scene.occurrence.node.as_ref().map_or("its node".into(), |node| format!("node {}", node.name))
+fn on_node(input: &DiagnosisInput) -> String {
+    input.occurrence.node.as_ref().map_or("its node".into(), |node| format!("node {}", node.name))
 }
 
 /// Whether the container had failed by itself before the Pod was disrupted.
-fn ended_earlier(scene: &Scene) -> bool {
-    let disrupted = disruption_target(scene).and_then(|condition| condition.last_transition_time);
-    let ended = scene.termination.and_then(|ended| ended.finished_at);
-    scene.occurrence.symptom == Symptom::Exited
+fn ended_earlier(input: &DiagnosisInput) -> bool {
+    let disrupted = disruption_target(input).and_then(|condition| condition.last_transition_time);
+    let ended = input.termination.and_then(|ended| ended.finished_at);
+    input.occurrence.symptom == Symptom::Exited
         && ended.zip(disrupted).is_some_and(|(ended, disrupted)| ended.as_second() + 5 < disrupted.as_second())
 }
 
-pub fn preempted(scene: &Scene) -> Option<Candidate> {
-    let marked = disruption_target(scene).is_some_and(|condition| {
+pub fn preempted(input: &DiagnosisInput) -> Option<Candidate> {
+    let marked = disruption_target(input).is_some_and(|condition| {
         condition.reason.starts_with("PreemptionBy") || condition.message.contains("preempted")
     });
-    let stated = marked || scene.pod.reason == "Preempting" || scene.occurrence.symptom == Symptom::Preempted;
-    if !(stated || scene.events(&["Preempted", "Preempting"]).any(|event| scene.during_run(event)))
-        || ended_earlier(scene)
+    let stated = marked || input.pod.reason == "Preempting" || input.occurrence.symptom == Symptom::Preempted;
+    if !(stated || input.events(&["Preempted", "Preempting"]).any(|event| input.during_run(event)))
+        || ended_earlier(input)
     {
         return None;
     }
-    let class = match scene.pod.priority_class.as_str() {
+    let class = match input.pod.priority_class.as_str() {
         "" => "no priorityClassName".into(),
         class => format!("priorityClassName: {class}"),
     };
-    let summary = format!("The Pod was removed from {} to make room for one of higher priority.", on_node(scene));
+    let summary = format!("The Pod was removed from {} to make room for one of higher priority.", on_node(input));
     Some(
         Candidate::new("preempted", Cause::Preempted, Confidence::High, Weight::Overriding, summary)
-            .citing(statements(scene, &["Preempted", "Preempting"]))
-            .citing([scene.spec_quote(&class)])
+            .citing(statements(input, &["Preempted", "Preempting"]))
+            .citing([input.spec_quote(&class)])
             .suggesting("Give it a higher priority class or add capacity. For a Job, a podFailurePolicy that ignores DisruptionTarget keeps this from using up retries."),
     )
 }
 
-pub fn evicted(scene: &Scene) -> Option<Candidate> {
-    let condition = disruption_target(scene);
-    let event = scene.events(&["Evicted"]).next();
-    let shut_down = matches!(scene.pod.reason.as_str(), "Terminated" | "NodeShutdown" | "Shutdown");
-    let stated = scene.pod.reason == "Evicted" || scene.occurrence.symptom == Symptom::Evicted;
-    let in_the_act = matches!(scene.occurrence.symptom, Symptom::Exited | Symptom::Rejected)
-        && (shut_down || condition.is_some() || event.is_some_and(|event| scene.during_run(event)));
-    if !(stated || in_the_act) || ended_earlier(scene) {
+pub fn evicted(input: &DiagnosisInput) -> Option<Candidate> {
+    let condition = disruption_target(input);
+    let event = input.events(&["Evicted"]).next();
+    let shut_down = matches!(input.pod.reason.as_str(), "Terminated" | "NodeShutdown" | "Shutdown");
+    let stated = input.pod.reason == "Evicted" || input.occurrence.symptom == Symptom::Evicted;
+    let in_the_act = matches!(input.occurrence.symptom, Symptom::Exited | Symptom::Rejected)
+        && (shut_down || condition.is_some() || event.is_some_and(|event| input.during_run(event)));
+    if !(stated || in_the_act) || ended_earlier(input) {
         return None;
     }
     let messages =
-        [Some(&scene.pod.message), event.map(|event| &event.message), condition.map(|condition| &condition.message)];
+        [Some(&input.pod.message), event.map(|event| &event.message), condition.map(|condition| &condition.message)];
     let message = messages.into_iter().flatten().find(|message| !message.is_empty()).map_or("", |message| message);
-    let node = on_node(scene);
+    let node = on_node(input);
     let mut confidence = Confidence::High;
     let (why, advice) = if let Some(limit) = OWN_LIMIT.group(message, "it") {
         match EMPTY_DIR.group(message, "it") {
@@ -127,18 +128,18 @@ pub fn evicted(scene: &Scene) -> Option<Candidate> {
     let summary = format!("The Pod was evicted because {why}.");
     Some(
         Candidate::new("evicted", Cause::Evicted, confidence, Weight::Overriding, summary)
-            .citing(statements(scene, &["Evicted"]))
+            .citing(statements(input, &["Evicted"]))
             .suggesting(advice),
     )
 }
 
-pub fn deadline(scene: &Scene) -> Option<Candidate> {
-    let job = scene.job().filter(|job| matches!(job.reason.as_str(), "DeadlineExceeded" | "Replaced"));
-    let own = scene.pod.reason == "DeadlineExceeded";
+pub fn deadline(input: &DiagnosisInput) -> Option<Candidate> {
+    let job = input.job().filter(|job| matches!(job.reason.as_str(), "DeadlineExceeded" | "Replaced"));
+    let own = input.pod.reason == "DeadlineExceeded";
     // An attempt that ended before the deadline ended for a reason of its own.
-    let cut_short = scene.pod.deletion_started_at.is_some() || matches!(scene.exit_code(), None | Some(137 | 143));
-    if !(scene.occurrence.symptom == Symptom::Stopped
-        || (cut_short && (own || job.is_some()) && scene.occurrence.symptom == Symptom::Exited))
+    let cut_short = input.pod.deletion_started_at.is_some() || matches!(input.exit_code(), None | Some(137 | 143));
+    if !(input.occurrence.symptom == Symptom::Stopped
+        || (cut_short && (own || job.is_some()) && input.occurrence.symptom == Symptom::Exited))
     {
         return None;
     }
@@ -154,11 +155,11 @@ pub fn deadline(scene: &Scene) -> Option<Candidate> {
                 .into(),
             "Run it less often, make it faster, or set concurrencyPolicy: Forbid.",
         ),
-        _ if own => (format!("The Pod was stopped at its deadline{}.", of(scene.pod.active_deadline_seconds)), raise),
+        _ if own => (format!("The Pod was stopped at its deadline{}.", of(input.pod.active_deadline_seconds)), raise),
         _ => (
             format!(
                 "The Job was stopped at its deadline{}.",
-                of(scene.job().and_then(|job| job.active_deadline_seconds))
+                of(input.job().and_then(|job| job.active_deadline_seconds))
             ),
             raise,
         ),
@@ -166,8 +167,8 @@ pub fn deadline(scene: &Scene) -> Option<Candidate> {
     Some(
         Candidate::new("deadline", Cause::DeadlineExceeded, Confidence::High, Weight::Stopped, summary)
             .citing(job.map(|job| quote("status of the Job", &format!("{}: {}", job.reason, job.message))))
-            .citing(statements(scene, &["DeadlineExceeded"]))
-            .citing(scene.last_words())
+            .citing(statements(input, &["DeadlineExceeded"]))
+            .citing(input.last_words())
             .suggesting(advice),
     )
 }

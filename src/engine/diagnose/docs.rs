@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{nodes, signatures};
-use crate::{api::Cause, config::Rule};
+use crate::config::Rule;
 
 const INTRODUCTION: &str = "\
 # Causes
@@ -14,17 +14,6 @@ A cause is the most specific thing that the evidence shows. `CrashLoopBackOff`, 
 symptoms, never causes. [How evidence is weighed](diagnosis.md) has its own page, and [your own rules](rules.md) can add
 causes or replace the signatures named here.
 ";
-
-/// What the reference says about one cause, in Markdown.
-pub struct CauseDoc {
-    pub cause: Cause,
-    /// What it means.
-    pub meaning: &'static str,
-    /// How it is recognised.
-    pub recognised: &'static str,
-    /// What to do.
-    pub action: &'static str,
-}
 
 /// The reference page, in Markdown.
 pub fn reference() -> String {

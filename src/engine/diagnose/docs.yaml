@@ -70,7 +70,24 @@ Environment:
     - Something else holds the port.
     - EADDRINUSE, or a host port that the scheduler finds taken.
     - Change the port, or drop `hostNetwork` or `hostPort`.
+  LimitReached:
+    - Open files, processes, inotify watches or ports ran out.
+    - '`EMFILE`, `EAGAIN` from starting a process or thread, or an error that names one of those limits.'
+    - Raise the limit, or find what leaks.
+Stored state:
+  SchemaMismatch:
+    - "A database's schema is not what the program expects: a table, column or database is missing, or a migration is dirty, unknown, repeated or from a newer release."
+    - A SQLSTATE or a vendor's error number, or a complaint about a table, column or migration.
+    - Run this release's migrations, or run the release that fits the database.
+  StoredDataUnusable:
+    - 'What is on its volume stops it: corrupt, locked, from another version, left by an earlier run, or at odds with its peers.'
+    - A complaint whose subject is a write-ahead log, a data file, a lock or a member's identity.
+    - Copy the data first. Then restore or repair it, or run the version that wrote it.
 Dependencies:
+  DependencyError:
+    - 'A dependency answered, but refused or failed: 404, 5xx, too many clients, read-only, full.'
+    - An HTTP or gRPC status, a SQLSTATE, or the refusal of a database or broker.
+    - Read that service's own log, and check what the program asks it for.
   DependencyUnreachable:
     - A service that the program needs refuses connections or does not answer.
     - A connection error at the root of the last exception, or retries that end in giving up.
@@ -98,7 +115,11 @@ Dependencies:
   RemovedApi:
     - A call failed because the cluster does not serve that API version.
     - '"no matches for kind" or "could not find the requested resource". A deprecation warning is only an advisory.'
-    - Upgrade the program, or install the missing CRD.
+    - Upgrade the program or its manifests.
+  MissingCrd:
+    - A custom resource's definition is not installed.
+    - The same errors, for an API group that is not Kubernetes' own.
+    - Install the CRDs of that release before the program.
 Crashes:
   UnhandledException:
     - The program stopped on an exception or panic that nothing more specific explains.
@@ -240,5 +261,5 @@ Disruption:
 None of these:
   Unknown:
     - The evidence does not tell.
-    - No rule explains the end. The finding quotes the last errors and the last lines.
+    - No rule explains the end. The finding quotes the decisive line, and suggests where to look by the circumstances.
     - Read those lines. If the failure recurs, [write a rule](rules.md) for it.

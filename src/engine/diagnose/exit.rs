@@ -1,37 +1,40 @@
 //! Why a container ended: weighs its log against what Kubernetes did to it, and against its exit code.
 
 use super::{
-    context,
-    finding::{Candidate, Weight, clip},
-    hooks, memory, probes,
-    scene::{Scene, event_quote},
-    signatures::values,
+    candidate::{Candidate, Weight},
+    command::as_list,
+    exit_codes, from_log, hooks,
+    input::{DiagnosisInput, event_quote},
+    log::message,
+    memory, probes,
+    quote::clip,
 };
 use crate::{
     api::{Cause, Confidence, Symptom},
+    config::RuleTag,
     text::duration,
 };
 
-pub fn candidates(scene: &Scene) -> Vec<Candidate> {
-    let mut found = hooks::failed(scene);
-    found.extend(memory::oom_killed(scene));
-    let probe = probes::killed(scene);
+pub fn candidates(input: &DiagnosisInput) -> Vec<Candidate> {
+    let mut found = hooks::failed(input);
+    found.extend(memory::oom_killed(input));
+    let probe = probes::killed(input);
     let probed = probe.as_ref().is_some_and(|probe| probe.weight == Weight::Stopped);
     found.extend(probe);
     if probed {
-        found.extend(behind_the_wait(scene));
+        found.extend(behind_the_wait(input).or_else(|| probes::behind(input)));
     } else {
         let hook_failed = found.iter().any(|other| other.finding.cause == Cause::PostStartHookFailed);
-        found.extend(own_account(scene, hook_failed));
+        found.extend(own_account(input, hook_failed));
     }
-    found.extend(by_exit_code(scene));
+    found.extend(by_exit_code(input));
     found
 }
 
 /// What kept a program from answering or finishing, when its log ends in the same error.
-pub fn behind_the_wait(scene: &Scene) -> Option<Candidate> {
-    memory::exhausted_earlier(scene).or_else(|| {
-        let mut candidate = context::from_log(scene).filter(|candidate| persists(scene, candidate))?;
+pub fn behind_the_wait(input: &DiagnosisInput) -> Option<Candidate> {
+    memory::exhausted_earlier(input).or_else(|| {
+        let mut candidate = from_log::candidate(input).filter(|candidate| persists(input, candidate))?;
         candidate.finding.confidence = Confidence::Medium;
         candidate.weight = Weight::Underlying;
         Some(candidate)
@@ -39,9 +42,9 @@ pub fn behind_the_wait(scene: &Scene) -> Option<Candidate> {
 }
 
 /// Whether the program was still failing in this way when its log ended.
-fn persists(scene: &Scene, candidate: &Candidate) -> bool {
-    match scene.log.fatal() {
-        Some(hit) => scene.log.persists(hit),
+fn persists(input: &DiagnosisInput, candidate: &Candidate) -> bool {
+    match input.log.fatal() {
+        Some(hit) => input.log.persists(hit),
         // The log was withheld, and only its finding is left.
         None => {
             candidate.weight == Weight::Stated
@@ -51,28 +54,36 @@ fn persists(scene: &Scene, candidate: &Candidate) -> bool {
 }
 
 /// The log's explanation, as far as the exit code bears it out.
-fn own_account(scene: &Scene, hook_failed: bool) -> Option<Candidate> {
-    let mut candidate = context::from_log(scene)?.citing(scene.ending());
+fn own_account(input: &DiagnosisInput, hook_failed: bool) -> Option<Candidate> {
+    let mut candidate = from_log::candidate(input)?.citing(input.ending());
     let cause = candidate.finding.cause.clone();
     let sure = candidate.finding.confidence == Confidence::High;
-    match scene.exit_code() {
+    match input.exit_code() {
         // A signal from outside ends a program whatever its log was saying.
         Some(137 | 143) if !matches!(cause, Cause::OutOfMemory | Cause::RuntimeHeapExhausted) => {
-            if cause == Cause::Killed || !persists(scene, &candidate) {
+            if cause == Cause::Killed || !persists(input, &candidate) {
                 candidate.weight = Weight::Fallback;
-            } else if scene.run_seconds().is_none_or(|run| run > 10) {
+            } else if input.run_seconds().is_none_or(|run| run > 10) {
                 (candidate.weight, candidate.stands_alone) = (Weight::Fallback, true);
             }
             candidate = candidate.at_most(Confidence::Medium);
         }
         Some(0) if cause == Cause::Killed => {}
         Some(0) => {
-            if candidate.weight == Weight::Hint || candidate.finding.rule == "usage-text" {
+            if candidate.weight == Weight::Hint || input.signatures.has_tag(&candidate.finding.rule, RuleTag::UsageText)
+            {
                 candidate.weight = Weight::Fallback;
             }
             candidate = candidate.at_most(Confidence::Medium);
         }
         Some(132 | 133 | 135 | 136 | 139) if candidate.weight == Weight::Hint => candidate.weight = Weight::Fallback,
+        // A guess from loose words yields to an exit code that has a meaning.
+        Some(code)
+            if candidate.finding.confidence == Confidence::Low
+                && (matches!(code, 126 | 127) || exit_codes::meaning(code).is_some()) =>
+        {
+            candidate.weight = Weight::Fallback;
+        }
         // The main process failed by itself, and took the hook with it.
         Some(_) if hook_failed && sure => {
             candidate = candidate.at_most(Confidence::Medium);
@@ -83,12 +94,13 @@ fn own_account(scene: &Scene, hook_failed: bool) -> Option<Candidate> {
     Some(candidate)
 }
 
-fn by_exit_code(scene: &Scene) -> Option<Candidate> {
-    let ended = scene.termination?;
-    let (who, after) = (scene.who(), scene.after());
+fn by_exit_code(input: &DiagnosisInput) -> Option<Candidate> {
+    let ended = input.termination?;
+    let (who, after) = (input.who(), input.after());
     let found = |rule, cause, confidence, summary: String| {
-        let telling = scene.log.telling_lines().into_iter().map(|line| scene.log_quote(line));
-        Candidate::new(rule, cause, confidence, Weight::ExitCode, summary).citing(scene.ending()).citing(telling)
+        Candidate::new(rule, cause, confidence, Weight::ExitCode, summary)
+            .citing(input.ending())
+            .citing(input.proof(None))
     };
     if ended.reason == "ContainerStatusUnknown" || (ended.reason == "Unknown" && ended.exit_code == 255) {
         let summary = format!(
@@ -96,22 +108,22 @@ fn by_exit_code(scene: &Scene) -> Option<Candidate> {
             ended.exit_code
         );
         let mut lost = found("container-lost", Cause::Killed, Confidence::Low, summary)
-            .citing([scene.status_quote(&ended.message)])
+            .citing([input.status_quote(&ended.message)])
             .suggesting("Check whether the node restarted, or its container runtime did, at that time.");
         lost.weight = Weight::Stopped;
         return Some(lost);
     }
     let program =
-        scene.container.command.first().map(|program| format!(" by {}", clip(program, 80))).unwrap_or_default();
+        input.container.command.first().map(|program| format!(" by {}", clip(program, 80))).unwrap_or_default();
     let signal = ended.signal.filter(|signal| *signal > 0).unwrap_or(ended.exit_code.saturating_sub(128));
     Some(match (ended.exit_code, signal) {
-        (0, _) if scene.occurrence.symptom != Symptom::Exited => return None,
+        (0, _) if input.occurrence.symptom != Symptom::Exited => return None,
         (0, _) => {
-            let brief = scene.run_seconds().is_none_or(|run| run <= 60);
-            let quiet = scene.log.last_error().is_none() && scene.container.liveness_probe.is_none();
+            let brief = input.run_seconds().is_none_or(|run| run <= 60);
+            let quiet = input.log.complaint().is_none() && input.container.liveness_probe.is_none();
             let summary = format!("{who} finished with exit code 0{after}, but its Pod expects it to keep running.");
             found("exit-zero", Cause::ExitedImmediately, if brief && quiet { Confidence::High } else { Confidence::Medium }, summary)
-                .citing((!scene.container.command.is_empty()).then(|| scene.spec_quote(&format!("command: {}", context::as_list(&scene.container.command)))))
+                .citing((!input.container.command.is_empty()).then(|| input.spec_quote(&format!("command: {}", as_list(&input.container.command)))))
                 .suggesting("Give it a command that stays in the foreground, rather than a bare shell or a daemon that forks. If it is meant to finish, run it as a Job or an init container.")
         }
         (126, _) => found(
@@ -128,6 +140,8 @@ fn by_exit_code(scene: &Scene) -> Option<Candidate> {
             format!("{who} exited with 127, a shell's code for a command that was not found{program}."),
         )
         .suggesting("Check the command's spelling, and that the image has it on its PATH."),
+        // The program aborted itself after saying why.
+        (_, 5 | 6) if input.log.has_last_words() => return None,
         (_, 4..=8 | 11 | 31) => {
             let (name, advice) = match signal {
                 4 => ("SIGILL", "The binary may need processor features, such as AVX, that this node lacks."),
@@ -147,21 +161,26 @@ fn by_exit_code(scene: &Scene) -> Option<Candidate> {
             found("fatal-signal", Cause::NativeCrash, Confidence::Medium, format!("{who} crashed with {name}{after}."))
                 .suggesting(advice)
         }
-        (_, 1 | 2 | 3 | 9 | 15) => killed(scene, signal, found),
-        _ => return None,
+        (_, 1 | 2 | 3 | 9 | 15) => killed(input, signal, found),
+        (code, _) => {
+            let known = exit_codes::meaning(code)?;
+            let said = input.log.complaint().map(|error| format!("; its log says: {}", message::shorten(&error, 200)));
+            let summary = format!("{who} exited with {}{}", known.description, said.unwrap_or(".".into()));
+            found("exit-code", known.cause, known.confidence, summary).suggesting(known.advice)
+        }
     })
 }
 
 fn killed(
-    scene: &Scene,
+    input: &DiagnosisInput,
     signal: i32,
     found: impl Fn(&'static str, Cause, Confidence, String) -> Candidate,
 ) -> Candidate {
-    let (who, after) = (scene.who(), scene.after());
+    let (who, after) = (input.who(), input.after());
     let restarted =
-        scene.events(&["SandboxChanged", "Killing", "TaintManagerEviction"]).find(|event| scene.during_run(event));
-    if signal == 9 && scene.pod.deletion_started_at.is_some() {
-        let grace = duration(scene.pod.grace_period_seconds.unwrap_or(30));
+        input.events(&["SandboxChanged", "Killing", "TaintManagerEviction"]).find(|event| input.during_run(event));
+    if signal == 9 && input.pod.deletion_started_at.is_some() {
+        let grace = duration(input.pod.grace_period_seconds.unwrap_or(30));
         let summary = format!(
             "{who} was killed because it had not stopped within its {grace} grace period when the Pod was deleted."
         );
@@ -189,41 +208,4 @@ fn killed(
     } else {
         "Look for what stopped it at that time: a node shutdown, a runtime restart, or a supervisor in the container."
     })
-}
-
-/// Admits that the evidence does not tell, and shows the best of it.
-pub fn unknown(scene: &Scene) -> Candidate {
-    let who = scene.who();
-    let what = match (scene.termination, &scene.occurrence.waiting) {
-        _ if scene.occurrence.symptom == Symptom::Requested => "Nothing has failed".into(),
-        (Some(ended), _) => format!("{who} exited with code {}{}", ended.exit_code, scene.after()),
-        (None, Some(waiting)) => format!("{who} is waiting in {}", waiting.reason),
-        (None, None) if scene.occurrence.symptom == Symptom::Pending => "The Pod is still Pending".into(),
-        (None, None) => format!("{who} failed"),
-    };
-    let missing = scene.occurrence.log.as_ref().and_then(|log| log.missing);
-    let summary = match (scene.log.last_error(), scene.log.last_line(), missing) {
-        _ if scene.occurrence.symptom == Symptom::Requested => format!("{what}; this report was asked for."),
-        (Some(error), ..) => format!("{what}; its last error was: {}", clip(&values::message(error), 200)),
-        (_, Some(_), _) => format!("{what}, and its log does not say why."),
-        (_, _, Some(reason)) if scene.termination.is_some() => {
-            format!("{what}, and its log is not available ({reason:?}).")
-        }
-        _ if scene.termination.is_some() => format!("{what} without printing anything."),
-        _ => format!("{what}, and nothing shows why."),
-    };
-    let warnings =
-        scene.occurrence.events.iter().rev().filter(|event| event.kind == "Warning" && event.reason != "BackOff");
-    Candidate::new("", Cause::Unknown, Confidence::Low, Weight::Fallback, summary)
-        .citing(scene.log.telling_lines().into_iter().map(|line| scene.log_quote(line)))
-        .citing(scene.ending())
-        .citing(
-            scene
-                .occurrence
-                .waiting
-                .iter()
-                .filter(|_| scene.termination.is_none())
-                .map(|waiting| scene.status_quote(&waiting.message)),
-        )
-        .citing(warnings.take(2).map(event_quote))
 }

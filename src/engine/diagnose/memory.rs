@@ -1,41 +1,37 @@
-//! Kills by the kernel for memory, and what the limits say about them.
+//! Kills by the kernel for memory, and a full heap behind a program that stopped answering.
 
 use super::{
-    context,
-    finding::{Candidate, Weight},
-    scene::Scene,
-    signatures::Fixed,
+    candidate::{Candidate, Weight},
+    from_log,
+    input::{DiagnosisInput, run_seconds},
+    refine::limits::{TINY_LIMIT, with_limits},
 };
-use crate::api::{Cause, Confidence, Evidence, quantity::format_bytes};
+use crate::{
+    api::{Cause, Confidence, Occurrence, quantity::format_bytes},
+    text::duration,
+};
 
-const MIB: f64 = 1_048_576.0;
-/// Little more than the container runtime needs for itself.
-const TINY_LIMIT: f64 = 16.0 * MIB;
-/// A runtime needs about a quarter of the container's memory beside its heap.
-const HEAP_SHARE: f64 = 0.75;
+/// A program that is killed sooner than this needs more memory to start, and has had no time to leak.
+const SHORTEST_LEAK_SECONDS: i64 = 300;
 
-static HELPER_DIED: Fixed = Fixed::new(
-    r"init-p|final child's pid|signal: killed|container that has stopped|container init caused|did not terminate|procReady not received|container process is already dead|cannot allocate memory",
-);
-
-pub fn oom_killed(scene: &Scene) -> Option<Candidate> {
-    let ended = scene.termination.filter(|ended| ended.reason == "OOMKilled")?;
-    let (who, after) = (scene.who(), scene.after());
+pub fn oom_killed(input: &DiagnosisInput) -> Option<Candidate> {
+    let ended = input.termination.filter(|ended| ended.reason == "OOMKilled")?;
+    let (who, after) = (input.who(), input.after());
     let found = |summary: String| {
         Candidate::new("oom-killed", Cause::OutOfMemory, Confidence::High, Weight::Overriding, summary)
-            .citing(scene.ending())
+            .citing(input.ending())
     };
-    let Some((limit, bytes)) = scene.memory_limit() else {
+    let Some((limit, bytes)) = input.memory_limit() else {
         let summary = format!(
             "{who} has no memory limit and was killed{after} when its node, or its Pod as a whole, ran out of memory."
         );
         return Some(
             found(summary)
-                .citing(scene.last_words())
+                .citing(input.last_words())
                 .suggesting("Set a memory request that covers its real use, so that it is placed on a node with room."),
         );
     };
-    let heap = scene.container.heap.as_ref().filter(|heap| heap.bytes as f64 > bytes * 0.9);
+    let heap = input.container.heap.as_ref().filter(|heap| heap.bytes as f64 > bytes * 0.9);
     let summary = match heap {
         Some(heap) => {
             let size = format_bytes(heap.bytes.unsigned_abs());
@@ -48,83 +44,52 @@ pub fn oom_killed(scene: &Scene) -> Option<Candidate> {
             format!("{who} was killed at once: its memory limit of {limit} is too small to start in.")
         }
         None if !matches!(ended.exit_code, 137 | 9) => {
-            format!("A process in container {} was killed{after} at the {limit} memory limit.", scene.container.name)
+            format!("A process in container {} was killed{after} at the {limit} memory limit.", input.container.name)
         }
-        None if scene.run_seconds().is_some_and(|run| run <= 5) => {
+        None if input.run_seconds().is_some_and(|run| run <= 5) => {
             format!("{who} was killed while starting, at its {limit} memory limit.")
         }
         None => format!("{who} was killed{after} at its {limit} memory limit."),
     };
-    let mut candidate = with_limits(scene, found(summary)).citing(scene.last_words());
+    let mut candidate = with_limits(input, found(summary)).citing(input.last_words());
     let in_memory =
-        |name: &str| scene.pod.volumes.iter().any(|volume| volume.name == name && volume.source == "Memory");
-    if let Some(mount) = scene.container.mounts.iter().find(|mount| in_memory(&mount.volume)) {
+        |name: &str| input.pod.volumes.iter().any(|volume| volume.name == name && volume.source == "Memory");
+    if let Some(mount) = input.container.mounts.iter().find(|mount| in_memory(&mount.volume)) {
         candidate =
             candidate.suggesting(format!("Files in {} are kept in memory and count towards the limit.", mount.path));
     }
-    Some(candidate)
+    Some(match leak(input) {
+        Some(advice) => candidate.first_suggesting(advice),
+        None => candidate,
+    })
 }
 
-/// A runtime whose helper process is killed for memory reports only that the helper went away.
-pub fn too_small_for_runtime(scene: &Scene, message: &str, candidate: Candidate) -> Candidate {
-    match scene.memory_limit().filter(|(_, bytes)| *bytes <= 2.0 * TINY_LIMIT && HELPER_DIED.is_match(message)) {
-        Some((limit, _)) => {
-            let summary = format!(
-                "The runtime dies while starting the container, most likely because the memory limit of {limit} is too small."
-            );
-            let mut candidate = with_limits(scene, candidate.restated(Cause::OutOfMemory, summary));
-            (candidate.finding.confidence, candidate.weight) = (Confidence::Medium, Weight::Stated);
-            candidate
-        }
-        None => candidate,
+/// Memory that grows steadily meets the limit after about the same time in every run.
+fn leak(input: &DiagnosisInput) -> Option<String> {
+    let is_alike = |other: &&Occurrence| {
+        other
+            .container
+            .as_ref()
+            .is_some_and(|its| its.name == input.container.name && its.limits == input.container.limits)
+    };
+    let kills = input.spec?.occurrences.iter().filter(is_alike).filter_map(|other| other.termination.as_ref());
+    let runs: Vec<_> = kills.filter(|ended| ended.reason == "OOMKilled").filter_map(run_seconds).collect();
+    let (shortest, longest) = (*runs.iter().min()?, *runs.iter().max()?);
+    if runs.len() < 2 || shortest < SHORTEST_LEAK_SECONDS || longest - shortest > longest / 4 {
+        return None;
     }
+    // A Job that does the same work each time meets the same peak at the same point.
+    let other_reading = if input.job().is_some() { ", or one step of the work that needs more" } else { "" };
+    Some(format!(
+        "It was killed after about {} each time, which suggests a leak{other_reading}. Profile its memory: a higher limit only delays a leak's kill.",
+        duration(shortest.midpoint(longest))
+    ))
 }
 
 /// A JVM whose heap is full often lives on, answering nothing, until something else stops it.
-pub fn exhausted_earlier(scene: &Scene) -> Option<Candidate> {
-    let mut candidate = context::from_hit(scene, scene.log.mention(&Cause::RuntimeHeapExhausted)?);
+pub fn exhausted_earlier(input: &DiagnosisInput) -> Option<Candidate> {
+    let mut candidate = from_log::from_hit(input, input.log.mention(&Cause::RuntimeHeapExhausted)?);
     candidate.finding.confidence = Confidence::Medium;
     candidate.weight = Weight::Underlying;
     Some(candidate)
-}
-
-/// Adds the limit and the heap size to a finding about memory, and what to set them to.
-pub fn with_limits(scene: &Scene, candidate: Candidate) -> Candidate {
-    let heap = scene.container.heap.as_ref();
-    let heap_quote: Option<Evidence> = heap.map(|heap| {
-        scene.spec_quote(&format!(
-            "{} sets a {} heap of {}",
-            heap.source,
-            heap.runtime,
-            format_bytes(heap.bytes.unsigned_abs())
-        ))
-    });
-    let Some((limit, bytes)) = scene.memory_limit() else { return candidate.citing(heap_quote) };
-    let candidate = candidate.citing([scene.spec_quote(&format!("limits.memory: {limit}"))]).citing(heap_quote);
-    let fitting_heap = format_bytes((bytes * HEAP_SHARE) as u64);
-    let heap_bytes = heap.map(|heap| heap.bytes as f64);
-    if candidate.finding.cause == Cause::RuntimeHeapExhausted {
-        return match heap_bytes {
-            Some(heap) if heap >= bytes * HEAP_SHARE => {
-                candidate.suggesting(format!("The heap already takes most of the {limit} limit, so raise both."))
-            }
-            _ => candidate.suggesting(format!("The {limit} limit has room for a heap of about {fitting_heap}.")),
-        };
-    }
-    match heap_bytes.filter(|heap| *heap > bytes * 0.9) {
-        Some(heap) => {
-            let needed = format_bytes((heap / HEAP_SHARE) as u64);
-            candidate.suggesting(format!(
-                "Lower the heap to about {fitting_heap}, or raise the memory limit to at least {needed}."
-            ))
-        }
-        None if limit.ends_with('m') => candidate
-            .suggesting(format!("{limit} means thousandths of a byte: write {}Mi.", limit.trim_end_matches('m'))),
-        None => {
-            let doubled = format_bytes((bytes * 2.0).max(64.0 * MIB) as u64);
-            candidate.suggesting(format!(
-                "Raise the memory limit, say to {doubled}. If use grows until it meets any limit, look for a leak."
-            ))
-        }
-    }
 }

@@ -2,11 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use super::{command::Command, docs::CauseDoc, finding::quote};
+use super::{command::Command, quote::quote};
 use crate::{
     api::{AffectedPod, Cause, Class, Confidence, Evidence, FailureReportSpec, Finding, NodeIncident, Suggestion},
     text::{counted, duration},
 };
+
+/// What the reference says about one cause, in Markdown.
+pub struct CauseDoc {
+    pub cause: Cause,
+    /// What it means.
+    pub meaning: &'static str,
+    /// How it is recognised.
+    pub recognised: &'static str,
+    /// What to do.
+    pub action: &'static str,
+}
 
 /// The node family's part of `docs/causes.md`.
 pub const DOCS: &[CauseDoc] = &[

@@ -3,107 +3,94 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Diagnosis, advisories, disruption, exit,
-    finding::{Candidate, Weight, clip, quote},
-    hooks, probes, recency,
-    scene::Scene,
-    scheduling, setup,
+    advisories,
+    candidate::{Candidate, Weight},
+    disruption, exit, fallback, hooks,
+    input::DiagnosisInput,
+    probes,
+    quote::{clip, quote},
+    recency, scheduling, setup,
     signatures::Signatures,
     stuck,
 };
 use crate::api::{Cause, Confidence, ContainerRole, FailureReportSpec, Finding, Occurrence, Symptom};
 
+pub struct Diagnosis {
+    pub main: Finding,
+    pub others: Vec<Finding>,
+}
+
 /// Every explanation of one occurrence, best first. There is always one.
-pub fn candidates(scene: &Scene) -> Vec<Candidate> {
+pub fn candidates(input: &DiagnosisInput) -> Vec<Candidate> {
     let mut found = Vec::new();
     let waited = |found: &mut Vec<Candidate>, state: Option<Candidate>| {
         found.extend(state);
-        found.extend(exit::behind_the_wait(scene));
+        found.extend(exit::behind_the_wait(input));
     };
-    match scene.occurrence.symptom {
+    match input.occurrence.symptom {
         Symptom::Requested | Symptom::Other(_) => {}
-        Symptom::NeverReady => waited(&mut found, Some(probes::never_ready(scene))),
-        Symptom::Stalled => waited(&mut found, Some(stuck::stalled(scene))),
-        Symptom::StuckTerminating => found.push(stuck::terminating(scene)),
-        Symptom::SidecarRunning => found.push(stuck::sidecar_running(scene)),
+        Symptom::NeverReady => {
+            waited(&mut found, Some(probes::never_ready(input)));
+            found.extend(probes::behind(input));
+        }
+        Symptom::Stalled => waited(&mut found, Some(stuck::stalled(input))),
+        Symptom::StuckTerminating => found.push(stuck::terminating(input)),
+        Symptom::SidecarRunning => found.push(stuck::sidecar_running(input)),
         Symptom::Stopped => {
-            waited(&mut found, disruption::deadline(scene));
+            waited(&mut found, disruption::deadline(input));
             // A Pod that never got to run did not need more time.
-            if scene.run_seconds().is_none() && scene.log.last_line().is_none() && scene.pod.phase != "Running" {
-                let blocked = scheduling::candidate(scene).or_else(|| setup::candidate(scene));
+            if input.run_seconds().is_none() && input.log.last_line().is_none() && input.pod.phase != "Running" {
+                let blocked = scheduling::candidate(input).or_else(|| setup::candidate(input));
                 found.extend(
                     blocked
                         .map(|blocked| Candidate { weight: Weight::Underlying, ..blocked.at_most(Confidence::Medium) }),
                 );
             }
         }
-        Symptom::Pending if scene.container.role == ContainerRole::Init && !scene.container.id.is_empty() => {
-            waited(&mut found, Some(stuck::initialising(scene)));
+        Symptom::Pending if input.container.role == ContainerRole::Init && !input.container.id.is_empty() => {
+            waited(&mut found, Some(stuck::initialising(input)));
         }
         Symptom::Pending | Symptom::CannotStart | Symptom::CannotCreatePods => {
-            found.extend(scheduling::candidate(scene));
-            found.extend(setup::candidate(scene));
+            found.extend(scheduling::candidate(input));
+            found.extend(setup::candidate(input));
             // Later events are added to a Pending occurrence, and must not hide why it was Pending.
-            if scene.occurrence.symptom != Symptom::Pending {
-                found.extend(hooks::failed(scene));
+            if input.occurrence.symptom != Symptom::Pending {
+                found.extend(hooks::failed(input));
             }
             if found.is_empty() {
-                found.extend(exit::candidates(scene));
+                found.extend(exit::candidates(input));
             }
         }
         Symptom::Exited | Symptom::HookFailed | Symptom::Rejected | Symptom::Evicted | Symptom::Preempted => {
-            found.extend(disruption::preempted(scene).or_else(|| disruption::evicted(scene)));
-            found.extend(setup::rejected(scene));
+            found.extend(disruption::preempted(input).or_else(|| disruption::evicted(input)));
+            found.extend(setup::rejected(input));
             if found.is_empty() {
-                match disruption::deadline(scene)
-                    .filter(|_| scene.termination.is_none_or(|ended| ended.reason != "OOMKilled"))
+                match disruption::deadline(input)
+                    .filter(|_| input.termination.is_none_or(|ended| ended.reason != "OOMKilled"))
                 {
                     Some(deadline) => waited(&mut found, Some(deadline)),
-                    None if scene.termination.is_some_and(|ended| ended.never_ran()) => {
-                        found.extend(setup::candidate(scene))
+                    None if input.termination.is_some_and(|ended| ended.never_ran()) => {
+                        found.extend(setup::candidate(input))
                     }
-                    None => found.extend(exit::candidates(scene)),
+                    None => found.extend(exit::candidates(input)),
                 }
             }
         }
     }
     found.sort_by_key(|candidate| std::cmp::Reverse(candidate.weight));
     if found.first().is_none_or(|best| best.weight == Weight::Fallback) {
-        found.insert(0, exit::unknown(scene));
+        found.insert(0, fallback::unknown(input));
     }
-    let mut found: Vec<_> = found.into_iter().map(|candidate| reproducible(scene, candidate)).collect();
+    let mut found: Vec<_> = found.into_iter().map(|candidate| fallback::reproducible(input, candidate)).collect();
     if let Some(best) = found.first_mut() {
-        best.finding.advisories.extend(advisories::deprecations(scene.occurrence));
+        best.finding.advisories.extend(advisories::deprecations(input.occurrence));
     }
     found
 }
 
-/// Offers to repeat the command where the image and the command alone may be at fault.
-fn reproducible(scene: &Scene, candidate: Candidate) -> Candidate {
-    use Cause::*;
-    let local = matches!(
-        candidate.finding.cause,
-        CommandNotFound
-            | CommandNotExecutable
-            | InvalidArguments
-            | InvalidConfig
-            | MissingFile
-            | MissingEnvVar
-            | MissingModule
-            | ExitedImmediately
-            | PermissionDenied
-            | ReadOnlyFilesystem
-            | UnhandledException
-            | NativeCrash
-            | Unknown
-            | Custom(_)
-    );
-    if local && scene.termination.is_some() { candidate.running(scene.docker_run()) } else { candidate }
-}
-
 /// How far a finding goes towards explaining the whole report.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
+enum Rank {
     /// Another candidate explains its occurrence better.
     Aside,
     /// The workload got past it.
@@ -122,18 +109,18 @@ enum Standing {
 struct Entry<'a> {
     occurrence: &'a Occurrence,
     candidate: Candidate,
-    standing: Standing,
+    rank: Rank,
 }
 
 pub fn diagnose(signatures: &Signatures, namespace: &str, spec: &FailureReportSpec) -> Diagnosis {
     let from_job = job_only(spec);
     let mut entries = Vec::new();
     for occurrence in spec.occurrences.iter().chain(&from_job) {
-        let scene = Scene::new(signatures, namespace, Some(spec), occurrence);
-        for (position, candidate) in candidates(&scene).into_iter().enumerate() {
-            let standing = if position == 0 { standing(&scene, spec, &candidate) } else { Standing::Aside };
+        let input = DiagnosisInput::new(signatures, namespace, Some(spec), occurrence);
+        for (position, candidate) in candidates(&input).into_iter().enumerate() {
+            let rank = if position == 0 { rank(&input, spec, &candidate) } else { Rank::Aside };
             if position == 0 || candidate.stands_alone {
-                entries.push(Entry { occurrence, candidate, standing });
+                entries.push(Entry { occurrence, candidate, rank });
             }
         }
     }
@@ -143,23 +130,23 @@ pub fn diagnose(signatures: &Signatures, namespace: &str, spec: &FailureReportSp
     entries.sort_by_key(|entry| {
         let at = entry.occurrence.at.as_second();
         let is_outdated = recency::is_of_earlier_revision(spec, entry.occurrence);
-        (is_outdated, std::cmp::Reverse(entry.standing), if together { at } else { -at })
+        (is_outdated, std::cmp::Reverse(entry.rank), if together { at } else { -at })
     });
 
     let mut failed_as: Vec<Cause> = Vec::new();
     let mut findings: Vec<Finding> = Vec::new();
     let mut advisories = Vec::new();
-    for Entry { occurrence, candidate: Candidate { mut finding, .. }, standing } in entries {
+    for Entry { occurrence, candidate: Candidate { mut finding, .. }, rank } in entries {
         advisories.append(&mut finding.advisories);
         // A slow start says nothing once something else has been found.
         if finding.cause == Cause::Unknown && occurrence.symptom == Symptom::Pending && !findings.is_empty() {
             continue;
         }
-        let ended_an_attempt = matches!(standing, Standing::Unexplained | Standing::Doubtful | Standing::Explains);
+        let ended_an_attempt = matches!(rank, Rank::Unexplained | Rank::Doubtful | Rank::Explains);
         if ended_an_attempt && !occurrence.id.is_empty() && !failed_as.contains(&finding.cause) {
             failed_as.push(finding.cause.clone());
         }
-        if standing == Standing::KnockOn && !findings.is_empty() {
+        if rank == Rank::KnockOn && !findings.is_empty() {
             finding.summary = format!("After another had failed: {}", finding.summary);
         }
         if recency::is_of_earlier_revision(spec, occurrence) {
@@ -206,30 +193,30 @@ fn job_only(spec: &FailureReportSpec) -> Option<Occurrence> {
     Some(Occurrence { symptom, events, ..Occurrence::default() })
 }
 
-fn standing(scene: &Scene, spec: &FailureReportSpec, candidate: &Candidate) -> Standing {
-    let occurrence = scene.occurrence;
+fn rank(input: &DiagnosisInput, spec: &FailureReportSpec, candidate: &Candidate) -> Rank {
+    let occurrence = input.occurrence;
     let before_start =
         matches!(occurrence.symptom, Symptom::Pending | Symptom::CannotStart | Symptom::CannotCreatePods);
     let ran_later = |other: &Occurrence| {
         let ran = other.symptom == Symptom::HookFailed
             || other.termination.as_ref().is_some_and(|ended| !ended.never_ran() && ended.started_at.is_some());
         let same_container = occurrence.symptom != Symptom::CannotStart
-            || other.container.as_ref().is_some_and(|its| its.name == scene.container.name);
+            || other.container.as_ref().is_some_and(|its| its.name == input.container.name);
         other.at > occurrence.at && ran && same_container
     };
-    let deadline = scene.job().and_then(|job| job.active_deadline_seconds);
-    let took_most_of_it = scene.run_seconds().zip(deadline).is_some_and(|(run, deadline)| run > deadline / 2);
+    let deadline = input.job().and_then(|job| job.active_deadline_seconds);
+    let took_most_of_it = input.run_seconds().zip(deadline).is_some_and(|(run, deadline)| run > deadline / 2);
     match candidate.finding.cause {
-        _ if before_start && spec.occurrences.iter().any(ran_later) => Standing::Overcome,
-        _ if candidate.knock_on => Standing::KnockOn,
-        _ if recency::is_latest_own_account(spec, occurrence) => Standing::Explains,
-        Cause::Unknown => Standing::Unexplained,
-        Cause::Killed => Standing::Doubtful,
-        _ if candidate.finding.confidence == Confidence::Low => Standing::Doubtful,
-        Cause::DeadlineExceeded | Cause::JobStalled if !took_most_of_it => Standing::Sequel,
-        Cause::StuckTerminating => Standing::Lingering,
-        Cause::SidecarBlocksCompletion | Cause::PreStopHookFailed => Standing::Sequel,
-        _ => Standing::Explains,
+        _ if before_start && spec.occurrences.iter().any(ran_later) => Rank::Overcome,
+        _ if candidate.knock_on => Rank::KnockOn,
+        _ if recency::is_latest_own_account(spec, occurrence) => Rank::Explains,
+        Cause::Unknown => Rank::Unexplained,
+        Cause::Killed => Rank::Doubtful,
+        _ if candidate.finding.confidence == Confidence::Low => Rank::Doubtful,
+        Cause::DeadlineExceeded | Cause::JobStalled if !took_most_of_it => Rank::Sequel,
+        Cause::StuckTerminating => Rank::Lingering,
+        Cause::SidecarBlocksCompletion | Cause::PreStopHookFailed => Rank::Sequel,
+        _ => Rank::Explains,
     }
 }
 
@@ -257,17 +244,15 @@ fn mark_knock_ons(entries: &mut [Entry], together: bool) {
             occurrence.container.as_ref().map(|container| container.name.clone()),
         )
     };
-    let deaths = entries.iter().filter(|entry| entry.standing > Standing::KnockOn && !is_connection(entry));
-    let deaths: Vec<_> = deaths.map(|entry| (place(entry.occurrence), entry.occurrence.at, entry.standing)).collect();
-    for entry in entries.iter_mut().filter(|entry| entry.standing > Standing::KnockOn && is_connection(entry)) {
+    let deaths = entries.iter().filter(|entry| entry.rank > Rank::KnockOn && !is_connection(entry));
+    let deaths: Vec<_> = deaths.map(|entry| (place(entry.occurrence), entry.occurrence.at, entry.rank)).collect();
+    for entry in entries.iter_mut().filter(|entry| entry.rank > Rank::KnockOn && is_connection(entry)) {
         let own = place(entry.occurrence);
-        let follows = deaths.iter().any(|(other, at, standing)| {
-            *other != own
-                && *at <= entry.occurrence.at
-                && (together || (other.0 == own.0 && *standing == Standing::Explains))
+        let follows = deaths.iter().any(|(other, at, rank)| {
+            *other != own && *at <= entry.occurrence.at && (together || (other.0 == own.0 && *rank == Rank::Explains))
         });
         if follows {
-            entry.standing = Standing::KnockOn;
+            entry.rank = Rank::KnockOn;
         }
     }
 }

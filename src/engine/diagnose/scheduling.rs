@@ -8,37 +8,38 @@ mod resources;
 
 use self::reasons::{Obstacle, Reason};
 use super::{
+    candidate::{Candidate, Weight},
     command::Command,
-    finding::{Candidate, Weight, clip, quote},
-    scene::{Scene, amount, event_quote},
+    input::{DiagnosisInput, amount, event_quote},
+    quote::{clip, quote},
 };
 use crate::api::{Cause, Confidence, NodeGroup};
 
-pub fn candidate(scene: &Scene) -> Option<Candidate> {
-    if !scene.pod.scheduling_gates.is_empty() {
-        let gates = scene.pod.scheduling_gates.join(", ");
+pub fn candidate(input: &DiagnosisInput) -> Option<Candidate> {
+    if !input.pod.scheduling_gates.is_empty() {
+        let gates = input.pod.scheduling_gates.join(", ");
         return Some(
             found(Cause::Unknown, format!("The Pod waits for its scheduling gate {gates} to be lifted."))
                 .at_most(Confidence::Low)
-                .citing([scene.spec_quote(&format!("schedulingGates: {gates}"))])
+                .citing([input.spec_quote(&format!("schedulingGates: {gates}"))])
                 .suggesting("Check the controller that owns the gate, such as a queue that waits for quota."),
         );
     }
-    if scene.occurrence.node.as_ref().is_some_and(|node| !node.name.is_empty()) {
+    if input.occurrence.node.as_ref().is_some_and(|node| !node.name.is_empty()) {
         return None;
     }
     // The event is cut at 1 KiB and the condition is not.
     let condition =
-        scene.pod.conditions.iter().find(|condition| condition.kind == "PodScheduled" && !condition.message.is_empty());
+        input.pod.conditions.iter().find(|condition| condition.kind == "PodScheduled" && !condition.message.is_empty());
     let stated = condition.map(|condition| (&condition.message, "condition PodScheduled".to_owned()));
-    let events = scene.events(&["FailedScheduling"]).map(|event| (&event.message, event_quote(event).origin));
+    let events = input.events(&["FailedScheduling"]).map(|event| (&event.message, event_quote(event).origin));
     let (message, origin, reasons) = stated
         .into_iter()
         .chain(events)
         .map(|(message, origin)| (message, origin, reasons::parse(message)))
         .find(|(message, _, reasons)| !reasons.is_empty() || message.contains("no nodes available"))?;
 
-    let mut candidate = explain(scene, &reasons);
+    let mut candidate = explain(input, &reasons);
     let shown = message.split(" preemption: ").next().unwrap_or_default();
     candidate.finding.evidence.insert(0, quote(origin, shown.trim_end_matches(',')));
     Some(candidate)
@@ -59,7 +60,7 @@ fn is_control_plane(taint: &str) -> bool {
     .any(|key| taint.starts_with(key))
 }
 
-fn explain(scene: &Scene, reasons: &[Reason]) -> Candidate {
+fn explain(input: &DiagnosisInput, reasons: &[Reason]) -> Candidate {
     let is_late =
         |reason: &&Reason| !matches!(reason.obstacle, Obstacle::Cordoned | Obstacle::Taint(_) | Obstacle::Selector);
     let late: Vec<_> = reasons.iter().filter(is_late).collect();
@@ -68,26 +69,26 @@ fn explain(scene: &Scene, reasons: &[Reason]) -> Candidate {
         (reason.obstacle == Obstacle::Claim, reason.nodes, matches!(reason.obstacle, Obstacle::Resource(_)))
     };
     let Some(main) = late.iter().rev().max_by(|a, b| rank(a).cmp(&rank(b))) else {
-        return excluded_everywhere(scene, reasons);
+        return excluded_everywhere(input, reasons);
     };
     let same_kind = |other: &&Reason| std::mem::discriminant(&other.obstacle) == std::mem::discriminant(&main.obstacle);
     let certainty = if late.iter().all(same_kind) { Confidence::High } else { Confidence::Medium };
     let candidate = match &main.obstacle {
         Obstacle::Resource(scarcest) => {
-            if let Some(taint) = taint_on_devices(scene, reasons, scarcest) {
+            if let Some(taint) = taint_on_devices(input, reasons, scarcest) {
                 return tainted(&taint, &format!("the nodes that offer {scarcest}")).at_most(Confidence::Medium);
             }
             let others = late.iter().filter_map(|reason| match &reason.obstacle {
                 Obstacle::Resource(name) if name != scarcest => Some(name.as_str()),
                 _ => None,
             });
-            resources::insufficient(scene, &[scarcest.as_str()].into_iter().chain(others).collect::<Vec<_>>(), main.nodes)
+            resources::insufficient(input, &[scarcest.as_str()].into_iter().chain(others).collect::<Vec<_>>(), main.nodes)
         }
-        Obstacle::Claim => unbound_claim(scene, main),
+        Obstacle::Claim => unbound_claim(input, main),
         Obstacle::HostPort => found(Cause::PortInUse, "The Pod cannot be scheduled: a host port that it asks for is taken on every node that it may use.".into())
             .at_most(Confidence::Medium)
             .suggesting("Drop hostPort or hostNetwork, or run at most one such Pod for each node, with maxSurge: 0 for rollouts."),
-        Obstacle::VolumeZone => found(Cause::AffinityConflict, format!("The Pod's volume{} is tied to a zone or node where the Pod cannot run.", claims(scene)))
+        Obstacle::VolumeZone => found(Cause::AffinityConflict, format!("The Pod's volume{} is tied to a zone or node where the Pod cannot run.", claims(input)))
             .at_most(Confidence::Medium)
             .suggesting("Make room in the volume's zone. For new volumes, use a StorageClass with volumeBindingMode: WaitForFirstConsumer."),
         _ => found(Cause::AffinityConflict, format!("The Pod's own placement rules exclude every node that it could use: {} {}.", main.nodes, main.text))
@@ -97,11 +98,11 @@ fn explain(scene: &Scene, reasons: &[Reason]) -> Candidate {
 }
 
 /// The taint that keeps the Pod off the only nodes that have the device that it wants.
-fn taint_on_devices(scene: &Scene, reasons: &[Reason], resource: &str) -> Option<String> {
+fn taint_on_devices(input: &DiagnosisInput, reasons: &[Reason], resource: &str) -> Option<String> {
     let (_, device) = resource.split_once('/')?;
     let offers = |group: &&NodeGroup| amount(&group.allocatable, resource).is_some_and(|(_, count)| count > 0.0);
     let offering: Vec<_> =
-        scene.occurrence.candidates.iter().filter(offers).filter(|group| !group.selector_mismatch).collect();
+        input.occurrence.candidates.iter().filter(offers).filter(|group| !group.selector_mismatch).collect();
     if offering.is_empty() {
         return taints(reasons).find(|taint| taint.contains(device)).map(str::to_owned);
     }
@@ -117,14 +118,14 @@ fn taints(reasons: &[Reason]) -> impl Iterator<Item = &str> {
 }
 
 /// Every node is cordoned, tainted or not selected. The question is which of them the Pod was meant for.
-fn excluded_everywhere(scene: &Scene, reasons: &[Reason]) -> Candidate {
+fn excluded_everywhere(input: &DiagnosisInput, reasons: &[Reason]) -> Candidate {
     let has = |obstacle: Obstacle| reasons.iter().any(|reason| reason.obstacle == obstacle);
     if reasons.is_empty() {
         return found(Cause::InsufficientResources, "The cluster has no nodes to schedule the Pod on.".into())
             .at_most(Confidence::Medium)
             .suggesting("Add nodes, or find why they do not register.");
     }
-    let groups = &scene.occurrence.candidates;
+    let groups = &input.occurrence.candidates;
     let selected: Vec<_> = groups.iter().filter(|group| !group.selector_mismatch).collect();
     let mut barring: Vec<&str> =
         selected.iter().flat_map(|group| &group.untolerated_taints).map(String::as_str).collect();
@@ -132,7 +133,7 @@ fn excluded_everywhere(scene: &Scene, reasons: &[Reason]) -> Candidate {
     if has(Obstacle::Selector) {
         let counted: u64 = reasons.iter().map(|reason| u64::from(reason.nodes)).sum();
         let all_known = groups.iter().map(|group| u64::from(group.count)).sum::<u64>() >= counted;
-        let selector = selector(scene);
+        let selector = selector(input);
         let is_barred = !barring.is_empty() || selected.iter().any(|group| group.unschedulable);
         if !is_barred {
             // Without the nodes to look at, a taint that shares a word with the selector marks the intended pool.
@@ -154,7 +155,7 @@ fn excluded_everywhere(scene: &Scene, reasons: &[Reason]) -> Candidate {
                 };
             match intended.filter(|_| !all_known) {
                 Some(taint) => barring.push(taint),
-                None => return unselected(scene, &selector).at_most(certainty),
+                None => return unselected(input, &selector).at_most(certainty),
             }
         }
     }
@@ -190,27 +191,27 @@ fn tainted(taint: &str, nodes: &str) -> Candidate {
     )
 }
 
-fn selector(scene: &Scene) -> String {
-    let labels = scene.pod.node_selector.iter().map(|(key, value)| format!("{key}={value}"));
-    let affinity = Some(scene.pod.node_affinity.join(" or ")).filter(|terms| !terms.is_empty());
+fn selector(input: &DiagnosisInput) -> String {
+    let labels = input.pod.node_selector.iter().map(|(key, value)| format!("{key}={value}"));
+    let affinity = Some(input.pod.node_affinity.join(" or ")).filter(|terms| !terms.is_empty());
     labels.chain(affinity).collect::<Vec<_>>().join(",")
 }
 
-fn unselected(scene: &Scene, selector: &str) -> Candidate {
+fn unselected(input: &DiagnosisInput, selector: &str) -> Candidate {
     let summary = format!("No available node matches the Pod's node selector or affinity {}", clip(selector, 200));
     found(Cause::NodeSelectorMismatch, format!("{}.", summary.trim_end()))
-        .citing([scene.spec_quote(selector)])
+        .citing([input.spec_quote(selector)])
         .suggesting("Correct the selector, or label the nodes that it is meant for.")
         .running(Command::new("kubectl get nodes --show-labels").to("Compare it with the nodes' labels."))
 }
 
 /// The Pod's claims, each after a space.
-fn claims(scene: &Scene) -> String {
-    let claims = scene.pod.volumes.iter().filter(|volume| volume.kind == "persistentVolumeClaim");
+fn claims(input: &DiagnosisInput) -> String {
+    let claims = input.pod.volumes.iter().filter(|volume| volume.kind == "persistentVolumeClaim");
     claims.map(|volume| format!(" {}", volume.source)).collect::<Vec<_>>().join(",")
 }
 
-fn unbound_claim(scene: &Scene, reason: &Reason) -> Candidate {
+fn unbound_claim(input: &DiagnosisInput, reason: &Reason) -> Candidate {
     let (summary, advice) = match reason.text.split('"').nth(1) {
         Some(claim) if reason.text.contains("not found") => (
             format!("The Pod's PersistentVolumeClaim {claim} does not exist."),
@@ -221,11 +222,11 @@ fn unbound_claim(scene: &Scene, reason: &Reason) -> Candidate {
             "Let the deletion finish, then create the claim again.",
         ),
         _ => (
-            format!("The Pod's PersistentVolumeClaim{} is not bound to a volume that it can use.", claims(scene)),
+            format!("The Pod's PersistentVolumeClaim{} is not bound to a volume that it can use.", claims(input)),
             "Check that the claim's StorageClass exists and its provisioner runs, or that a PersistentVolume of the right size, class and access mode is free.",
         ),
     };
     found(Cause::VolumeClaimUnbound, summary)
         .suggesting(advice)
-        .running(scene.kubectl("describe pvc").to("The claim's own events say why."))
+        .running(input.kubectl("describe pvc").to("The claim's own events say why."))
 }

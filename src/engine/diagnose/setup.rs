@@ -1,11 +1,13 @@
 //! Pods and containers that never started: reads the kubelet's and the API server's messages against the signatures.
 
 use super::{
+    candidate::{Candidate, Weight},
     command::Command,
-    context,
-    finding::{Candidate, Weight, clip, quote, quote_around},
-    scene::{Scene, event_origin, event_quote},
-    signatures::values::Values,
+    input::{DiagnosisInput, event_origin, event_quote},
+    log,
+    quote::{clip, quote, quote_around},
+    refine::refine,
+    values::Values,
 };
 use crate::{
     api::{Cause, Confidence, EventRecord, Evidence, Symptom, Waiting},
@@ -62,27 +64,27 @@ fn event_source(event: &EventRecord) -> Option<RuleSource> {
 }
 
 /// The status first, then the events from the latest back.
-fn messages(scene: &Scene) -> Vec<Message> {
+fn messages(input: &DiagnosisInput) -> Vec<Message> {
     let mut messages = Vec::new();
-    let ended = scene.termination.filter(|ended| ended.never_ran()).map(|ended| (&ended.reason, &ended.message));
-    let waiting = scene.occurrence.waiting.as_ref().map(|waiting| (&waiting.reason, &waiting.message));
+    let ended = input.termination.filter(|ended| ended.never_ran()).map(|ended| (&ended.reason, &ended.message));
+    let waiting = input.occurrence.waiting.as_ref().map(|waiting| (&waiting.reason, &waiting.message));
     for (reason, message) in waiting.into_iter().chain(ended) {
         if let Some(source) = waiting_source(reason) {
-            let origin = scene.status_quote("").origin;
+            let origin = input.status_quote("").origin;
             messages.push(Message { source, origin, text: format!("{reason}: {message}"), current: true });
         }
     }
     // The status says which step the kubelet has reached, so events about other steps are history.
     let step = messages.first().map(|message| message.source);
-    let name = &scene.container.name;
-    let got_further = scene.occurrence.events.iter().filter(|event| matches!(&*event.reason, "Pulling" | "Pulled"));
+    let name = &input.container.name;
+    let got_further = input.occurrence.events.iter().filter(|event| matches!(&*event.reason, "Pulling" | "Pulled"));
     let got_further = got_further.filter_map(|event| event.last_seen).max();
     let is_past = |event: &EventRecord, source| {
         matches!(source, RuleSource::Mount | RuleSource::Sandbox)
             && event.last_seen.is_some()
             && event.last_seen < got_further
     };
-    let events = scene.occurrence.events.iter().rev().filter_map(|event| Some((event, event_source(event)?)));
+    let events = input.occurrence.events.iter().rev().filter_map(|event| Some((event, event_source(event)?)));
     let events: Vec<_> = events
         .filter(|(event, _)| event.container.is_empty() || event.container == *name || step.is_none())
         .filter(|(_, source)| step.is_none_or(|step| step == *source))
@@ -101,11 +103,11 @@ fn messages(scene: &Scene) -> Vec<Message> {
     messages
 }
 
-pub fn candidate(scene: &Scene) -> Option<Candidate> {
-    let messages = messages(scene);
+pub fn candidate(input: &DiagnosisInput) -> Option<Candidate> {
+    let messages = messages(input);
     let matched: Vec<_> = messages
         .iter()
-        .filter_map(|message| Some((message, scene.signatures.best(message.source, &message.text)?)))
+        .filter_map(|message| Some((message, input.signatures.best(message.source, &message.text)?)))
         .collect();
     let (message, found) = matched
         .iter()
@@ -115,10 +117,10 @@ pub fn candidate(scene: &Scene) -> Option<Candidate> {
     let values = Values {
         found,
         line: text,
-        printed: text,
+        message: log::message::of(text),
         nearby: Vec::new(),
         frames: Vec::new(),
-        image: &scene.container.image,
+        image: &input.container.image,
         withheld: false,
     };
     let agreeing = matched.iter().filter(|(other, its)| {
@@ -130,43 +132,43 @@ pub fn candidate(scene: &Scene) -> Option<Candidate> {
     let weight = if found.rule.cause == Cause::Unknown { Weight::Hint } else { Weight::Stated };
     let candidate = Candidate::of(values.finding(), weight)
         .citing(quotes.flat_map(|(message, found)| message.quotes(found.span.end)));
-    Some(next_steps(scene, &values, context::refine(scene, &values, candidate)))
+    Some(next_steps(input, &values, refine(input, &values, candidate)))
 }
 
-fn next_steps(scene: &Scene, values: &Values, candidate: Candidate) -> Candidate {
-    let image = scene.container.image.as_str();
+fn next_steps(input: &DiagnosisInput, values: &Values, candidate: Candidate) -> Candidate {
+    let image = input.container.image.as_str();
     let look_up = |describe| {
-        scene.kubectl(describe).value(&values.get("name")?).to("See whether it exists, and which keys it has.")
+        input.kubectl(describe).value(&values.get("name")?).to("See whether it exists, and which keys it has.")
     };
     match candidate.finding.cause {
         Cause::MissingConfigMap => candidate.running(look_up("describe configmap")),
         Cause::MissingSecret => candidate.running(look_up("describe secret")),
         Cause::QuotaExceeded => candidate
-            .running(scene.kubectl("describe resourcequota").to("See what the quota allows and what is in use.")),
+            .running(input.kubectl("describe resourcequota").to("See what the quota allows and what is in use.")),
         Cause::ImageNotFound => {
             candidate.running(Command::new("docker manifest inspect").value(image).to("Ask the registry for it."))
         }
-        Cause::ImagePullDenied => pull_secrets(scene, candidate),
+        Cause::ImagePullDenied => pull_secrets(input, candidate),
         _ => candidate,
     }
 }
 
-fn pull_secrets(scene: &Scene, candidate: Candidate) -> Candidate {
-    if let Some(event) = scene.events(&["FailedToRetrieveImagePullSecret"]).next() {
+fn pull_secrets(input: &DiagnosisInput, candidate: Candidate) -> Candidate {
+    if let Some(event) = input.events(&["FailedToRetrieveImagePullSecret"]).next() {
         return candidate
             .citing([event_quote(event)])
             .suggesting("A pull Secret that the Pod names does not exist in its namespace: create it there.");
     }
-    match scene.pod.image_pull_secrets.as_slice() {
-        [] => candidate.citing([scene.spec_quote("no imagePullSecrets")]),
-        names => candidate.citing([scene.spec_quote(&format!("imagePullSecrets: {}", names.join(", ")))]),
+    match input.pod.image_pull_secrets.as_slice() {
+        [] => candidate.citing([input.spec_quote("no imagePullSecrets")]),
+        names => candidate.citing([input.spec_quote(&format!("imagePullSecrets: {}", names.join(", ")))]),
     }
 }
 
 /// A Pod that the kubelet refused after it had been scheduled.
-pub fn rejected(scene: &Scene) -> Option<Candidate> {
-    let pod = scene.pod;
-    let node = scene.occurrence.node.as_ref().map_or("its node".into(), |node| format!("node {}", node.name));
+pub fn rejected(input: &DiagnosisInput) -> Option<Candidate> {
+    let pod = input.pod;
+    let node = input.occurrence.node.as_ref().map_or("its node".into(), |node| format!("node {}", node.name));
     let (cause, what, advice) = match pod.reason.as_str() {
         reason if reason.starts_with("OutOf") => (
             Cause::InsufficientResources,
@@ -204,7 +206,7 @@ pub fn rejected(scene: &Scene) -> Option<Candidate> {
             "Remove the setting, or enable it on the node's kubelet.",
         ),
         "NodeShutdown" | "Evicted" | "" => return None,
-        other if scene.occurrence.symptom == Symptom::Rejected => {
+        other if input.occurrence.symptom == Symptom::Rejected => {
             (Cause::AdmissionDenied, format!("of {other}"), "See the kubelet's message for what it objects to.")
         }
         _ => return None,
@@ -217,7 +219,7 @@ pub fn rejected(scene: &Scene) -> Option<Candidate> {
     let summary = format!("The kubelet on {node} refused the Pod because {what}.");
     Some(
         Candidate::new("kubelet-admission", cause, confidence, Weight::Overriding, summary)
-            .citing([scene.status_quote(&format!("{}: {}", pod.reason, pod.message))])
+            .citing([input.status_quote(&format!("{}: {}", pod.reason, pod.message))])
             .suggesting(advice),
     )
 }

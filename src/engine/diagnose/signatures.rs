@@ -4,17 +4,19 @@
 //! running. A built-in pattern is compiled when its words are first seen, which keeps start-up quick and memory small.
 
 mod literals;
-mod pattern;
-pub mod values;
 
 use std::{collections::HashMap, ops::Range};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use self::pattern::compile;
-pub use self::pattern::{Fixed, Pattern};
-use super::template;
-use crate::config::{Rule, RuleSource};
+use super::{
+    template,
+    vocabulary::{self, Vocabulary},
+};
+use crate::{
+    config::{Rule, RuleSource, RuleTag},
+    text::pattern::{Pattern, compile},
+};
 
 pub const FAMILIES: &[(&str, &str)] = &[
     ("memory", include_str!("signatures/memory.yaml")),
@@ -23,6 +25,7 @@ pub const FAMILIES: &[(&str, &str)] = &[
     ("environment", include_str!("signatures/environment.yaml")),
     ("dependencies", include_str!("signatures/dependencies.yaml")),
     ("access", include_str!("signatures/access.yaml")),
+    ("stored state", include_str!("signatures/state.yaml")),
     ("crashes", include_str!("signatures/crashes.yaml")),
     ("images", include_str!("signatures/images.yaml")),
     ("set-up", include_str!("signatures/setup.yaml")),
@@ -51,11 +54,12 @@ pub struct Signature {
     unless: Vec<Pattern>,
 }
 
-/// A signature that matched.
+/// A rule that matched.
 #[derive(Clone)]
 pub struct Match<'a> {
     pub rule: &'a Rule,
-    pub pattern: &'a Pattern,
+    /// Nothing for a rule of the vocabulary.
+    pub pattern: Option<&'a Pattern>,
     pub span: Range<usize>,
     /// The pattern's place in the catalogue. A rule lists its most telling patterns first.
     pub order: usize,
@@ -70,11 +74,17 @@ pub struct Signatures {
     needed_by: Vec<Vec<usize>>,
     /// Patterns that need no particular word, and so are run on every line.
     unindexed: Vec<usize>,
+    vocabulary: Vocabulary,
 }
 
+/// The built-in signatures, and then the rules of the vocabulary.
 pub fn built_in() -> Result<Vec<Rule>, Error> {
+    Ok([parse(FAMILIES)?, parse(vocabulary::FAMILIES)?].concat())
+}
+
+pub fn parse(families: &[(&'static str, &str)]) -> Result<Vec<Rule>, Error> {
     let mut rules = Vec::new();
-    for (family, yaml) in FAMILIES {
+    for (family, yaml) in families {
         let parsed: Result<Vec<Rule>, _> = serde_saphyr::from_str(yaml);
         rules.extend(parsed.map_err(|error| Error::BuiltIn { family, problem: error.to_string() })?);
     }
@@ -84,12 +94,23 @@ pub fn built_in() -> Result<Vec<Rule>, Error> {
 impl Signatures {
     pub fn new(own: &[Rule]) -> Result<Self, Error> {
         validate(own)?;
-        let mut rules = built_in()?;
-        rules.retain(|rule| own.iter().all(|own| own.name != rule.name));
+        let (mut own, mut rules, mut meanings) = (own.to_vec(), parse(FAMILIES)?, parse(vocabulary::FAMILIES)?);
+        for rule in own.iter_mut().filter(|rule| rule.tags.is_empty()) {
+            let replaced = rules.iter().find(|built_in| built_in.name == rule.name && built_in.cause == rule.cause);
+            let tags = replaced.into_iter().flat_map(|replaced| &replaced.tags);
+            // How sure a rule is stays its author's to say.
+            rule.tags.extend(tags.filter(|tag| !matches!(tag, RuleTag::NeedsOperand | RuleTag::NeedsOwnFrame)));
+        }
+        for built_in in [&mut rules, &mut meanings] {
+            built_in.retain(|rule| own.iter().all(|own| own.name != rule.name));
+        }
+        let vocabulary =
+            Vocabulary::new(meanings).map_err(|problem| Error::BuiltIn { family: "vocabulary", problem })?;
 
         let (mut signatures, mut patterns, mut unindexed) = (Vec::new(), Vec::new(), Vec::new());
         let mut words: HashMap<Vec<u8>, Vec<usize>> = HashMap::new();
-        for mut rule in own.iter().cloned().chain(rules) {
+        for mut rule in own.into_iter().chain(rules) {
+            rule.examples = Vec::new();
             for source in std::mem::take(&mut rule.patterns) {
                 match literals::required(&source) {
                     Some(required) => {
@@ -108,7 +129,7 @@ impl Signatures {
             .kind(Some(AhoCorasickKind::ContiguousNFA))
             .dense_depth(3)
             .build(words)?;
-        Ok(Self { signatures, patterns, index, needed_by, unindexed })
+        Ok(Self { signatures, patterns, index, needed_by, unindexed, vocabulary })
     }
 
     /// The rules for `source` that match a line or message, each once, leaving out those that `wanted` declines.
@@ -131,10 +152,19 @@ impl Signatures {
             let Some(span) = pattern.find(text) else { continue };
             settled = Some(position);
             if !unless.iter().any(|exception| exception.is_match(text)) {
-                found.push(Match { rule, pattern, span, order });
+                found.push(Match { rule, pattern: Some(pattern), span, order });
             }
         }
         found
+    }
+
+    /// The rules of the vocabulary that a message fits.
+    pub fn meanings<'s>(&'s self, message: &str) -> impl Iterator<Item = Match<'s>> + use<'s> {
+        self.vocabulary.read(message).map(|rule| Match { rule, pattern: None, span: 0..0, order: usize::MAX })
+    }
+
+    pub fn has_tag(&self, name: &str, tag: RuleTag) -> bool {
+        self.signatures.iter().any(|signature| signature.rule.name == name && signature.rule.tags.contains(&tag))
     }
 
     fn all_patterns(&self) -> impl Iterator<Item = &Pattern> {
@@ -194,14 +224,27 @@ fn check(rule: &Rule) -> Result<(), (String, String)> {
         "must be an http or https URL of at most 300 characters",
     )?;
 
-    let mut groups: Vec<String> = values::ALWAYS_KNOWN.iter().map(|name| (*name).to_owned()).collect();
+    let mut groups: Vec<String> = template::ALWAYS_KNOWN.iter().map(|name| (*name).to_owned()).collect();
+    let mut unmatched: Vec<_> = rule.examples.iter().enumerate().collect();
+    let mut excepted = None;
     for (list, sources) in [("match", &rule.patterns), ("unless", &rule.unless)] {
         for (position, source) in sources.iter().enumerate() {
             let field = format!("{list}[{position}]");
             let regex = compile(source).map_err(|error| (field.clone(), error.to_string()))?;
             require(!regex.is_match(b""), &field, "matches an empty line")?;
+            let matches = |example: &str| {
+                regex.is_match(example.as_bytes()) || example.lines().any(|line| regex.is_match(line.as_bytes()))
+            };
+            if list == "match" {
+                unmatched.retain(|(_, example)| !matches(example));
+            } else {
+                excepted = excepted.or(rule.examples.iter().position(|it| it.lines().all(matches)));
+            }
             groups.extend(regex.capture_names().flatten().map(str::to_owned));
         }
+    }
+    if let Some(position) = unmatched.first().map(|(position, _)| *position).or(excepted) {
+        return Err((format!("examples[{position}]"), "the rule does not match it".into()));
     }
     let suggestions = rule.suggestions.iter().enumerate().map(|(at, text)| (format!("suggestions[{at}]"), text));
     for (field, text) in [("summary".to_owned(), &rule.summary)].into_iter().chain(suggestions) {

@@ -1,10 +1,10 @@
 //! States that last: a Pod that will not go, a sidecar that will not end, a Job that will not finish.
 
 use super::{
-    command::Command,
-    context::as_list,
-    finding::{Candidate, Weight, clip, quote},
-    scene::{Scene, event_quote},
+    candidate::{Candidate, Weight},
+    command::{Command, as_list},
+    input::{DiagnosisInput, event_quote},
+    quote::{clip, quote},
 };
 use crate::{
     api::{Cause, Confidence, ContainerRole, OtherContainer},
@@ -29,10 +29,10 @@ pub fn is_local_proxy(container: &OtherContainer) -> bool {
     is_one_of(container, &LOCAL_PROXIES)
 }
 
-pub fn terminating(scene: &Scene) -> Candidate {
-    let pod = scene.pod;
+pub fn terminating(input: &DiagnosisInput) -> Candidate {
+    let pod = input.pod;
     let since = pod.deletion_started_at.map(|at| {
-        scene.status_quote(&format!(
+        input.status_quote(&format!(
             "deletion began at {at}, with a grace period of {}s",
             pod.grace_period_seconds.unwrap_or(30)
         ))
@@ -40,11 +40,11 @@ pub fn terminating(scene: &Scene) -> Candidate {
     let found = |summary: String| {
         Candidate::new("stuck-terminating", Cause::StuckTerminating, Confidence::High, Weight::Stopped, summary)
     };
-    let node = scene.occurrence.node.as_ref().map(|node| node.name.as_str());
+    let node = input.occurrence.node.as_ref().map(|node| node.name.as_str());
     let finalizers = clip(&pod.finalizers.join(", "), 200);
     let held = (!finalizers.is_empty())
         .then(|| quote(format!("metadata of {}", pod.name), &format!("finalizers: {finalizers}")));
-    if let Some(event) = scene.events(&["FailedKillPod"]).next() {
+    if let Some(event) = input.events(&["FailedKillPod"]).next() {
         return found(format!("Pod {} stays Terminating because the runtime on {} cannot stop it.", pod.name, node.unwrap_or("its node")))
             .citing([event_quote(event)])
             .citing(held.into_iter().chain(since))
@@ -52,7 +52,7 @@ pub fn terminating(scene: &Scene) -> Candidate {
     }
     if held.is_some() {
         let patch =
-            scene.kubectl("patch pod").value(&pod.name).words(r#"--type=merge -p {"metadata":{"finalizers":null}}"#);
+            input.kubectl("patch pod").value(&pod.name).words(r#"--type=merge -p {"metadata":{"finalizers":null}}"#);
         return found(format!(
             "Pod {} stays Terminating because nothing has removed its finalizer {finalizers}.",
             pod.name
@@ -61,7 +61,7 @@ pub fn terminating(scene: &Scene) -> Candidate {
         .suggesting("Check the controller that owns the finalizer: it is down, or its clean-up fails.")
         .running(patch.to("If that controller is gone for good, remove the finalizers, which skips their clean-up."));
     }
-    let warning = scene.occurrence.events.iter().rev().find(|event| event.kind == "Warning");
+    let warning = input.occurrence.events.iter().rev().find(|event| event.kind == "Warning");
     found(format!(
         "Pod {} stays Terminating because the kubelet on {} has not confirmed that it stopped.",
         pod.name,
@@ -75,7 +75,7 @@ pub fn terminating(scene: &Scene) -> Candidate {
             .to("Check that the node is up, and that its volumes can be unmounted."),
     )
     .running(
-        scene
+        input
             .kubectl("delete pod")
             .value(&pod.name)
             .words("--grace-period=0 --force")
@@ -83,8 +83,8 @@ pub fn terminating(scene: &Scene) -> Candidate {
     )
 }
 
-pub fn sidecar_running(scene: &Scene) -> Candidate {
-    let others = &scene.pod.other_containers;
+pub fn sidecar_running(input: &DiagnosisInput) -> Candidate {
+    let others = &input.pod.other_containers;
     let named = |state: &str| {
         others
             .iter()
@@ -94,15 +94,15 @@ pub fn sidecar_running(scene: &Scene) -> Candidate {
             .join(", ")
     };
     // The occurrence's own container is whichever of the two the others are not.
-    let or_own = |names: String| if names.is_empty() { scene.container.name.clone() } else { names };
+    let or_own = |names: String| if names.is_empty() { input.container.name.clone() } else { names };
     let (running, finished) = (or_own(named("Running")), or_own(named("Terminated")));
     let known = others.iter().any(|other| other.state == "Running" && (is_mesh_proxy(other) || is_local_proxy(other)))
         || running.contains("proxy");
     let summary =
         format!("Container {finished} has finished, but sidecar {running} keeps running, so the Job never completes.");
     let mut candidate = Candidate::new("sidecar-running", Cause::SidecarBlocksCompletion, if known { Confidence::High } else { Confidence::Medium }, Weight::Stopped, summary)
-        .citing([scene.status_quote(&format!("terminated: {finished}; running: {running}"))])
-        .citing(scene.ending())
+        .citing([input.status_quote(&format!("terminated: {finished}; running: {running}"))])
+        .citing(input.ending())
         .suggesting(format!("Run {running} as a native sidecar, an init container with restartPolicy: Always, which Kubernetes stops when the work is done."));
     for (mesh, advice) in [
         (
@@ -121,21 +121,21 @@ pub fn sidecar_running(scene: &Scene) -> Candidate {
     candidate
 }
 
-pub fn initialising(scene: &Scene) -> Candidate {
-    let summary = format!("Init container {} is still running, so the Pod never starts.", scene.container.name);
+pub fn initialising(input: &DiagnosisInput) -> Candidate {
+    let summary = format!("Init container {} is still running, so the Pod never starts.", input.container.name);
     Candidate::new("init-running", Cause::NeverReady, Confidence::Medium, Weight::Stopped, summary)
-        .citing(scene.last_words())
-        .citing([scene.spec_quote(&format!("command: {}", as_list(&scene.container.command)))])
+        .citing(input.last_words())
+        .citing([input.spec_quote(&format!("command: {}", as_list(&input.container.command)))])
         .suggesting("See what it is waiting for. If it is meant to keep running, give it restartPolicy: Always.")
 }
 
-pub fn stalled(scene: &Scene) -> Candidate {
-    let job = scene.job();
+pub fn stalled(input: &DiagnosisInput) -> Candidate {
+    let job = input.job();
     let allowed =
         job.and_then(|job| job.max_run_seconds).map(|seconds| format!(" of {}", duration(seconds))).unwrap_or_default();
     let summary = format!("The Job is still running past its expected run time{allowed}.");
     Candidate::new("job-stalled", Cause::JobStalled, Confidence::High, Weight::Stopped, summary)
         .citing(job.and_then(|job| job.started_at).map(|at| quote("status of the Job", &format!("started at {at}, and not finished"))))
-        .citing(scene.last_words())
+        .citing(input.last_words())
         .suggesting("The end of the log shows where it is. If it is only slow, raise coroner.dev/max-run-time; to have such runs stopped, set activeDeadlineSeconds.")
 }

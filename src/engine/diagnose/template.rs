@@ -4,6 +4,9 @@
 
 use super::command;
 
+/// Found in the line even when the pattern has no group of that name.
+pub const ALWAYS_KNOWN: &[&str] = &["message", "path", "address", "image"];
+
 /// Stands for a missing value outside brackets.
 const MISSING: &str = "(not shown)";
 

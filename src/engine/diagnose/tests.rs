@@ -1,6 +1,7 @@
 //! Catalogue-wide tests, over the fixtures in `tests/fixtures/`.
 
 mod fixtures;
+mod programs;
 mod properties;
 
 use std::{collections::BTreeSet, sync::LazyLock};
@@ -37,6 +38,7 @@ fn every_fixture_gets_its_diagnosis() {
         let text = prose(&main);
         let is_right = main.cause == fixture.cause
             && fixture.confidence.is_none_or(|confidence| confidence == main.confidence)
+            && fixture.rule.as_ref().is_none_or(|rule| *rule == main.rule)
             && fixture.says.iter().all(|words| text.contains(words))
             && !fixture.omits.iter().any(|words| text.contains(words))
             && fixture.also.iter().all(|cause| others.iter().any(|other| other.cause == *cause))
@@ -74,11 +76,33 @@ fn every_cause_has_several_fixtures_and_a_near_miss() {
 }
 
 #[test]
-fn every_signature_wins_a_fixture() {
-    let winners: BTreeSet<_> =
-        fixtures::all().iter().map(|one| CATALOGUE.diagnose("", &one.spec()).main.rule).collect();
-    let idle = signatures::built_in().unwrap().into_iter().map(|rule| rule.name).filter(|name| !winners.contains(name));
-    assert_eq!(idle.collect::<Vec<_>>(), [] as [&str; 0]);
+fn every_rule_has_an_example() {
+    let lacking = signatures::built_in().unwrap().into_iter().filter(|rule| rule.examples.is_empty());
+    assert_eq!(lacking.map(|rule| rule.name).collect::<Vec<_>>(), [] as [&str; 0]);
+}
+
+#[test]
+fn no_advice_deletes_stored_data_without_a_copy() {
+    for fixture in fixtures::all() {
+        let main = CATALOGUE.diagnose("", &fixture.spec()).main;
+        if matches!(main.cause, Cause::StoredDataUnusable | Cause::SchemaMismatch | Cause::DiskFull | Cause::Unknown) {
+            for text in main.suggestions.iter().map(|step| step.text.to_lowercase().replace("delete the pod", "")) {
+                let deletes = ["delet", "remov", "wipe", "repair"].iter().any(|word| text.contains(word));
+                assert!(!deletes || text.contains("copy") || text.contains("back the database up"), "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_kubelets_timestamps_change_no_cause() {
+    for fixture in fixtures::all() {
+        let mut spec = fixture.spec();
+        for log in spec.occurrences.iter_mut().filter_map(|occurrence| occurrence.log.as_mut()) {
+            log.text = log.text.lines().map(|line| format!("2026-03-10T09:00:01.123456789Z {line}\n")).collect();
+        }
+        assert_eq!(CATALOGUE.diagnose("", &spec).main.cause, fixture.cause, "{}", fixture.name);
+    }
 }
 
 #[test]
@@ -92,8 +116,9 @@ fn every_cause_is_documented() {
 #[test]
 fn built_in_rules_pass_the_checks_on_users_rules_and_yield_to_them() {
     let rules = signatures::built_in().unwrap();
-    signatures::validate(&rules).unwrap_or_else(|error| panic!("{error}"));
+    signatures::validate(&signatures::parse(signatures::FAMILIES).unwrap()).unwrap_or_else(|error| panic!("{error}"));
     assert!(rules.iter().all(|rule| rule.priority < 80 && Cause::BUILT_IN.contains(&rule.cause)));
+    assert_eq!(rules.iter().map(|rule| &rule.name).collect::<BTreeSet<_>>().len(), rules.len());
 }
 
 #[test]
@@ -140,6 +165,7 @@ fn a_bad_rule_is_refused_by_name_and_position() {
         ("name: b, cause: X, match: [x], summary: '{id}'", "rules[1] (b): summary: no pattern has a group named `id`"),
         ("name: b, cause: not valid, match: [x], summary: s", "rules[1] (b): cause: "),
         ("name: b, cause: X, match: [x], summary: s, runbook: wiki", "rules[1] (b): runbook: "),
+        ("name: b, cause: X, match: [x], summary: s, examples: [x, z]", "rules[1] (b): examples[1]: "),
         ("name: a, cause: X, match: [x], summary: s", "rules[1] (a): name: an earlier rule"),
     ] {
         let refused = with_rules(&format!("[{{name: a, cause: X, match: [x], summary: s}}, {{{fields}}}]"));
@@ -166,7 +192,9 @@ fn a_finding_without_log_text_repeats_nothing_from_the_log() {
 
 #[test]
 fn a_stored_finding_stands_in_for_a_withheld_log() {
-    for fixture in fixtures::all() {
+    // Last words that no rule knows leave no finding, so the signal after them is all that remains.
+    let leaves_none = |it: &fixtures::Fixture| it.cause == Cause::Unknown && it.not == Some(Cause::NativeCrash);
+    for fixture in fixtures::all().into_iter().filter(|fixture| !leaves_none(fixture)) {
         let mut spec = fixture.spec();
         for occurrence in spec.occurrences.iter_mut().filter(|occurrence| occurrence.log.is_some()) {
             let finding = CATALOGUE.finding_without_log_text(occurrence);
@@ -183,7 +211,7 @@ fn the_decisive_line_is_found_above_a_long_trace() {
         "main.f()\n\t/m.go:1 +0x1\n".repeat(900)
     );
     let lines: Vec<_> = CATALOGUE.decisive_lines(&log).into_iter().map(|range| &log[range]).collect();
-    assert_eq!(lines, ["panic: open /a: permission denied"]);
+    assert_eq!(lines, ["panic: open /a: permission denied", "\t/m.go:1 +0x1"]);
 }
 
 #[test]

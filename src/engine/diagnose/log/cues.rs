@@ -1,6 +1,6 @@
 //! Words that tell what a line is doing, whatever it is about.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
@@ -22,15 +22,23 @@ pub enum Cue {
     Advice,
     /// It is printing its help.
     Usage,
+    /// A launcher, build tool or runtime passes on a failure whose reason stands elsewhere.
+    Wrapper,
+    /// It sends the reader elsewhere for the reason.
+    Pointer,
 }
 
 /// Separated by `|`. Each matches at the start of a word, or anywhere if it begins with `*`.
-const WORDS: [(Cue, &str); 8] = [
+const WORDS: [(Cue, &str); 10] = [
     (
         Cue::Trouble,
-        "*error|*exception|fail|fatal|panic|cannot|can't|could not|couldn't|unable to|invalid|denied|refused|not found|\
+        "*error|no setting|too open|*exception|fail|fatal|panic|cannot|can not|can't|could not|couldn't|unable to|invalid|denied|refused|not found|\
          no such|missing|unsuccessful|timed out|traceback|crash|abort|illegal|unexpected|not ready|unavailable|\
-         unreachable|not allowed|forbidden",
+         unreachable|not allowed|forbidden|corrupt|must |require|does not|doesn't|do not|don't|did not|is not|isn't|\
+         are not|was not|has not|not a |not set|unknown|unrecogni|unsupported|not supported|incompatible|mismatch|bad |\
+         wrong|already|too many|too large|too long|exceed|malformed|undefined|no longer|expected|out of|conflict|\
+         duplicate|locked|rejected|insufficient|dirty|expired|incorrect|unauthori|not permitted|no space|inconsistent|\
+         truncated|damaged|violat|unterminated|timeout|refus|read-only|exhausted|not enough|err!|no rule|problem",
     ),
     (
         Cue::Harmless,
@@ -46,7 +54,7 @@ const WORDS: [(Cue, &str); 8] = [
     ),
     (
         Cue::Closing,
-        "shut|stopp|closing|closed|exit|terminat|destroy|clean|graceful|bye|flush|drain|disconnect|releas|unregist|\
+        "shut|stop|closing|closed|exit|terminat|destroy|clean|graceful|bye|flush|drain|disconnect|releas|unregist|\
          deregist|halt|quit|dispos|sigterm|signal|killing|cancel|pausing|aborting|wait completed|tearing|teardown|\
          conditionevaluation|log file|complete log|finalizing|nccl info",
     ),
@@ -61,6 +69,23 @@ const WORDS: [(Cue, &str); 8] = [
          this can|this usually|if ",
     ),
     (Cue::Usage, "usage:|usage of|options:|flags:|commands:|arguments:"),
+    (
+        Cue::Wrapper,
+        "*] error 1|*] error 2|elifecycle|command failed with exit|error command failed|most recent call last|node.js v|\
+         kernel pid terminated|boot failed|crasher:|rake aborted|rails aborted|bundler: failed to load command|tasks: top|build fail|errors found in config|contains errors|\
+         test failed|haltserver|worker failed to boot|childfailederror|returned non-zero exit|execution halted|\
+         stack trace:|stack traceback:|stack backtrace:|terminate called|compilation failed|compilation aborted|\
+         compilation terminated|configuring incomplete|subprocess-exited-with-error|originates from a subprocess|\
+         init function returned error|storage engine failed|unsupported storage engine|was terminated by signal|\
+         startup process|crash dump is being|core dumped|error starting applicationcontext|application run failed|\
+         could not create the java virtual|a fatal exception has occurred|complete log of|full stack trace|re-run maven|\
+         background on this error|rust_backtrace",
+    ),
+    (
+        Cue::Pointer,
+        "npm err!|npm error|for more information|for more details|for details|see above|see the error|see previous|\
+         see full trace|[help 1]|--help|for help|for usage",
+    ),
 ];
 
 struct Index {
@@ -69,21 +94,23 @@ struct Index {
     meanings: Vec<(Cue, bool)>,
 }
 
-static INDEX: LazyLock<Option<Index>> = LazyLock::new(|| {
+static INDEX: OnceLock<Option<Index>> = OnceLock::new();
+
+fn index() -> Option<Index> {
     let all = WORDS.iter().flat_map(|(cue, words)| words.split('|').map(move |word| (*cue, word)));
     let (words, meanings): (Vec<_>, _) =
         all.map(|(cue, word)| (word.trim_start_matches('*'), (cue, word.starts_with('*')))).unzip();
     let words =
         AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(words).ok()?;
     Some(Index { words, meanings })
-});
+}
 
 #[derive(Clone, Copy, Default)]
-pub struct Cues(u8);
+pub struct Cues(u16);
 
 impl Cues {
     pub fn of(line: &str) -> Self {
-        let Some(index) = &*INDEX else { return Self::default() };
+        let Some(index) = INDEX.get_or_init(index) else { return Self::default() };
         let mut cues = 0;
         for found in index.words.find_overlapping_iter(line) {
             let Some((cue, anywhere)) = index.meanings.get(found.pattern().as_usize()) else { continue };

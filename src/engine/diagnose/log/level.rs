@@ -1,6 +1,6 @@
 //! Reads a line's severity from plain, klog, logfmt and JSON formats.
 
-use crate::engine::diagnose::signatures::Fixed;
+use crate::text::pattern::Fixed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -33,9 +33,28 @@ const LAST_WORDS: [&str; 12] = [
     "Segmentation fault",
 ];
 
+pub fn is_runtimes(line: &str) -> bool {
+    LAST_WORDS.iter().any(|words| line.starts_with(words))
+}
+
+pub fn is_name(word: &str) -> bool {
+    named(word).is_some()
+}
+
+/// The mark after Redis's `1:M 10 Mar 2026 09:00:00.000`.
+fn redis_mark(line: &str) -> Option<u8> {
+    match line.trim_start_matches(|c: char| c.is_ascii_digit()).as_bytes() {
+        [b':', b'C' | b'M' | b'S' | b'X', b' ', rest @ ..] => rest.get(25).copied(),
+        _ => None,
+    }
+}
+
 pub fn of(line: &str) -> Level {
-    if LAST_WORDS.iter().any(|words| line.starts_with(words)) {
+    if is_runtimes(line) {
         return Level::Fatal;
+    }
+    if redis_mark(line).is_some_and(|mark| mark != b'#') {
+        return Level::Info;
     }
     // NCCL has no level above this, and the exception that follows says only that NCCL failed.
     if line.contains(" NCCL WARN ") {
@@ -47,7 +66,8 @@ pub fn of(line: &str) -> Level {
 /// Whether the line begins with a date or time, and so begins an entry.
 pub fn is_stamped(line: &str) -> bool {
     let start = line.trim_start_matches(['[', '{', '"']).as_bytes();
-    start.first().is_some_and(u8::is_ascii_digit) && start.iter().take(12).filter(|b| b.is_ascii_digit()).count() >= 6
+    let has_digits = || start.iter().take(12).filter(|b| b.is_ascii_digit()).count() >= 6;
+    start.first().is_some_and(u8::is_ascii_digit) && (has_digits() || redis_mark(line).is_some())
 }
 
 fn letter(letter: u8) -> Option<Level> {
@@ -95,9 +115,16 @@ fn named(word: &str) -> Option<Level> {
         | b"debu" | b"trace" => Some(Level::Info),
         b"warn" | b"warning" | b"wrn" | b"deprecated" => Some(Level::Warning),
         b"error" | b"err" | b"erro" | b"eror" | b"severe" | b"fail" => Some(Level::Error),
-        b"fatal" | b"fata" | b"ftl" | b"crit" | b"critical" | b"emerg" | b"alert" | b"panic" => Some(Level::Fatal),
+        b"fatal" | b"emergency" | b"fata" | b"ftl" | b"crit" | b"critical" | b"emerg" | b"alert" | b"panic" => {
+            Some(Level::Fatal)
+        }
         _ => None,
     }
+}
+
+/// How many words of small letters end a text.
+fn prose_words(text: &str) -> usize {
+    text.split_whitespace().rev().take(5).filter(|word| word.bytes().all(|byte| byte.is_ascii_lowercase())).count()
 }
 
 /// The first word that is set off as a level: in capitals, in brackets, between tabs, or before a colon.
@@ -131,7 +158,8 @@ fn by_word(line: &str) -> Option<Level> {
                 && (after.trim_start().starts_with([']', '>', '|']) || after.starts_with('\t'));
             let labels = after.starts_with(':') && (leading || level == Level::Warning);
             let in_name = before.ends_with(['/', '.', '=', '-']) || after.starts_with(['/', '.', '=']);
-            if !in_name && (capitals || enclosed || labels || (leading && stamped)) {
+            let in_prose = !leading && before.ends_with(' ') && after.starts_with(' ') && prose_words(before) > 2;
+            if !in_name && !in_prose && (capitals || enclosed || labels || (leading && stamped)) {
                 return Some(level);
             }
         }
@@ -158,6 +186,7 @@ mod tests {
             ("warn: Microsoft.AspNetCore[35]", Level::Warning),
             ("/lib/x.py:144: UserWarning: renamed", Level::Warning),
             ("cat: can't open '/var/log/info': No such file", Level::Plain),
+            ("CommandError: You must set the hosts if DEBUG is False.", Level::Plain),
             ("could not read the error log", Level::Plain),
         ] {
             assert_eq!(of(line), level, "{line}");

@@ -18,6 +18,8 @@ pub enum Kind {
     Detail,
     /// A stack frame or quoted source code. Its words are not the program's.
     Frame,
+    /// The body of a help text, or the name of a test that passed. Both mention errors that did not happen.
+    Help,
     /// Coroner's mark for lines that it left out.
     Gap,
 }
@@ -26,6 +28,8 @@ pub struct Line<'a> {
     /// Where it is in the log, without its line break.
     pub range: Range<usize>,
     pub printed: &'a str,
+    /// Without what `kubectl logs --timestamps --prefix` adds.
+    pub unstamped: &'a str,
     /// With JSON and logfmt escapes undone.
     pub text: Cow<'a, str>,
     pub kind: Kind,
@@ -40,8 +44,30 @@ pub struct Line<'a> {
     pub depth: u8,
 }
 
+impl Line<'_> {
+    /// Whether these are the program's own words about this run.
+    pub fn is_spoken(&self) -> bool {
+        matches!(self.kind, Kind::Opening | Kind::Detail)
+    }
+
+    /// A field of an error object, as Node.js prints it.
+    pub fn is_property(&self) -> bool {
+        let field = self.text.strip_prefix("  ").and_then(|rest| rest.trim_start().split_once(": "));
+        field.is_some_and(|(key, value)| {
+            !key.contains(' ') && (value.ends_with([',', '{', '[', '\'']) || value == "undefined")
+        })
+    }
+
+    /// Whether it only adds to the line above it.
+    pub fn is_annotation(&self) -> bool {
+        self.kind == Kind::Detail && (self.is_property() || annotates(&self.text))
+    }
+}
+
 #[derive(Default)]
 struct Splitter {
+    /// Below "Usage:", until a logger speaks again.
+    in_help: bool,
     /// In a Python traceback, until the line that names the exception.
     in_traceback: bool,
     /// The column of the last `File "…", line N`; what is indented further is source code.
@@ -56,24 +82,27 @@ pub fn split(log: &str) -> Vec<Line<'_>> {
     let mut lines: Vec<Line> = Vec::new();
     let mut splitter = Splitter::default();
     let mut start = 0;
+    let is_added = |line: &str| line.is_empty() || line.starts_with("[coroner: ") || after_stamp(line).is_some();
+    let has_stamps = log.lines().all(is_added);
     for whole in log.split('\n') {
         let printed = whole.trim_end();
         let range = start..start + whole.len();
         start = range.end + 1;
-        if printed.is_empty() {
+        let unstamped = if has_stamps { after_stamp(printed).unwrap_or(printed) } else { printed };
+        if unstamped.is_empty() {
             continue;
         }
-        let text = unescape(printed.get(..printed.floor_char_boundary(MAX_LINE_BYTES)).unwrap_or_default());
+        let text = unescape(unstamped.get(..unstamped.floor_char_boundary(MAX_LINE_BYTES)).unwrap_or_default());
         let own_level = level::of(without_rank(&text));
         let framed = own_level != Level::Plain || level::is_stamped(&text);
         let kind = splitter.kind(&text, framed, lines.last());
         if is_caret(&text)
-            && let Some(source) = lines.last_mut().filter(|source| !source.framed && !source.cues.has(Cue::Trouble))
+            && let Some(source) = lines.last_mut().filter(|source| is_source(source))
         {
             source.kind = Kind::Frame;
         }
         let (level, entry, depth) = match (lines.last(), kind) {
-            (Some(last), Kind::Detail | Kind::Frame) => {
+            (Some(last), Kind::Detail | Kind::Frame | Kind::Help) => {
                 (last.level, last.entry, last.depth.saturating_add(names_a_cause(&text).into()))
             }
             (last, _) => {
@@ -81,8 +110,9 @@ pub fn split(log: &str) -> Vec<Line<'_>> {
                 (level, last.map_or(0, |last| last.entry + 1), 0)
             }
         };
-        let cues = if kind == Kind::Frame { Cues::default() } else { Cues::of(&text) };
-        lines.push(Line { range, printed, text, kind, level, framed, cues, entry, depth });
+        let cues = if matches!(kind, Kind::Frame | Kind::Help) { Cues::default() } else { Cues::of(&text) };
+        splitter.in_help = (splitter.in_help && (kind == Kind::Help || !framed)) || (cues.has(Cue::Usage) && !framed);
+        lines.push(Line { range, printed, unstamped, text, kind, level, framed, cues, entry, depth });
     }
     deepen_python_causes(&mut lines);
     label_exceptions(&mut lines);
@@ -100,6 +130,12 @@ impl Splitter {
         }
         let text = without_rank(text);
         let body = text.trim_start();
+        if self.in_help && (body.starts_with('-') || (body.len() < text.len() && !framed)) {
+            return Kind::Help;
+        }
+        if is_passed_test(body) {
+            return Kind::Help;
+        }
         if body.starts_with("goroutine ") && body.ends_with(':') || body == "runtime stack:" {
             self.in_dump = true;
             return Kind::Frame;
@@ -120,7 +156,15 @@ impl Splitter {
         let appended = !framed
             && last.level >= Level::Error
             && (body.starts_with("- ") || (body.ends_with(':') && body.len() < 24));
-        if indented || introduced || appended || logged_exception || names_a_cause(body) || body.starts_with("[signal ")
+        let closes = matches!(body, "}" | "]" | "}]" | ")");
+        if indented
+            || introduced
+            || closes
+            || annotates(text)
+            || appended
+            || logged_exception
+            || names_a_cause(body)
+            || body.starts_with("[signal ")
         {
             Kind::Detail
         } else {
@@ -174,7 +218,7 @@ fn label_exceptions(lines: &mut [Line]) {
         let ends_traceback = frame(at.checked_sub(1)).is_some()
             && (1..=3).any(|back| frame(at.checked_sub(back)).is_some_and(|line| line.text.starts_with("  File \"")));
         let heads_trace = frame(Some(at + 1)).is_some_and(|next| next.text.trim_start().starts_with("at "));
-        let Some(line) = lines.get_mut(at).filter(|line| matches!(line.kind, Kind::Opening | Kind::Detail)) else {
+        let Some(line) = lines.get_mut(at).filter(|line| line.is_spoken()) else {
             continue;
         };
         let name = line.text.split([':', ' ']).next().unwrap_or_default();
@@ -187,6 +231,41 @@ fn label_exceptions(lines: &mut [Line]) {
             line.text = format!("Uncaught {}", line.text).into();
         }
     }
+}
+
+/// The rest of a line that begins with the kubelet's time, which has nanoseconds.
+fn after_stamp(line: &str) -> Option<&str> {
+    let line = line.strip_prefix("[pod/").and_then(|rest| rest.split_once("] ")).map_or(line, |(_, rest)| rest);
+    let (stamp, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let is_stamp = matches!(stamp.as_bytes().get(10..20), Some([b'T', _, _, b':', _, _, b':', _, _, b'.']));
+    (is_stamp && (26..=35).contains(&stamp.len()) && level::is_stamped(stamp)).then_some(rest)
+}
+
+fn is_passed_test(body: &str) -> bool {
+    body.strip_prefix("ok ").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        || ["✓ ", "✔ ", "--- PASS", "PASS ", "PASS: "].iter().any(|start| body.starts_with(start))
+        || body.ends_with(" ... ok")
+        || body.contains(" PASSED")
+}
+
+/// PostgreSQL's lines below an error.
+fn annotates(text: &str) -> bool {
+    text.contains(":  ")
+        && ["DETAIL:  ", "HINT:  ", "CONTEXT:  ", "STATEMENT:  "].iter().any(|label| text.contains(label))
+}
+
+/// Whether a line above a caret is the source code that it points into.
+fn is_source(line: &Line) -> bool {
+    !line.framed
+        && (!line.cues.has(Cue::Trouble) || line.text.ends_with([';', '{', ')']) || line.text.starts_with("throw "))
+}
+
+/// A numbered line of source code, such as `> 12 | x = 1` or `│ ❱ 12 │ x = 1`.
+fn is_listing(body: &str) -> bool {
+    let numbered = body.trim_start_matches(['>', '│', '❱', '➜', '→', ' ']);
+    let rest = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.len() < numbered.len()
+        && (rest.trim_start().starts_with(['|', '│', '▕']) || (body.starts_with('│') && rest.starts_with(' ')))
 }
 
 fn unescape(line: &str) -> Cow<'_, str> {
@@ -217,12 +296,13 @@ fn is_frame(text: &str, body: &str) -> bool {
         || (body.ends_with('\'') && body.contains(":in ") && !body.contains("': "))
         || (body.contains(": 0x") && indented)
         || body.starts_with("--- End of")
+        || is_listing(body)
         || is_caret(text)
 }
 
 fn names_a_cause(text: &str) -> bool {
     let body = text.trim_start();
-    ["Caused by", "caused by", "---> ", "[cause]"].iter().any(|start| body.starts_with(start))
+    ["Caused by", "caused by", "---> ", "[cause]", "cause: "].iter().any(|start| body.starts_with(start))
 }
 
 /// Such as `java.net.ConnectException: refused`, which loggers print below their own line.

@@ -1,6 +1,6 @@
 //! Parses the scheduler's count of nodes for each reason, in today's wording and the old.
 
-use crate::engine::diagnose::signatures::Fixed;
+use crate::text::pattern::Fixed;
 
 static TAINT: Fixed = Fixed::new(r"taint \{(?P<it>[^}]*)\}");
 

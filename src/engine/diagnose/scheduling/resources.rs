@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use crate::{
     api::{Cause, Confidence, NodeGroup, quantity},
     engine::diagnose::{
-        finding::{Candidate, Weight, quote},
-        scene::{Scene, amount, event_quote},
+        candidate::{Candidate, Weight},
+        input::{DiagnosisInput, amount, event_quote},
+        quote::quote,
     },
 };
 
@@ -14,13 +15,13 @@ use crate::{
 const NEARLY_ALL: f64 = 0.85;
 
 /// The nodes that the Pod could use if they had room.
-fn eligible<'a>(scene: &Scene<'a>) -> impl Iterator<Item = &'a NodeGroup> {
-    let groups = scene.occurrence.candidates.iter();
+fn eligible<'a>(input: &DiagnosisInput<'a>) -> impl Iterator<Item = &'a NodeGroup> {
+    let groups = input.occurrence.candidates.iter();
     groups.filter(|group| !group.unschedulable && !group.selector_mismatch && group.untolerated_taints.is_empty())
 }
 
 /// `resources` holds what is lacking, with the scarcest first; `nodes` is how many nodes lack that one.
-pub fn insufficient(scene: &Scene, resources: &[&str], nodes: u32) -> Candidate {
+pub fn insufficient(input: &DiagnosisInput, resources: &[&str], nodes: u32) -> Candidate {
     let found = |summary: String| {
         Candidate::new("scheduling", Cause::InsufficientResources, Confidence::High, Weight::Stated, summary)
     };
@@ -28,8 +29,8 @@ pub fn insufficient(scene: &Scene, resources: &[&str], nodes: u32) -> Candidate 
     let those =
         if nodes == 1 { "the one node that it may use".into() } else { format!("the {nodes} nodes that it may use") };
     let request =
-        |resource| amount(&scene.pod.requests, resource).or_else(|| amount(&scene.container.requests, resource));
-    let autoscaler = scene.events(&["NotTriggerScaleUp", "FailedScaleUp"]).next();
+        |resource| amount(&input.pod.requests, resource).or_else(|| amount(&input.container.requests, resource));
+    let autoscaler = input.events(&["NotTriggerScaleUp", "FailedScaleUp"]).next();
     let Some((written, wanted)) = request(resource) else {
         let lack = match resource {
             "pods" => "room for more Pods".into(),
@@ -41,7 +42,7 @@ pub fn insufficient(scene: &Scene, resources: &[&str], nodes: u32) -> Candidate 
             .suggesting("Add nodes, or remove Pods that are not needed.");
     };
     let most = |pick: fn(&NodeGroup) -> &BTreeMap<String, String>, resource| {
-        eligible(scene).filter_map(|group| Some(amount(pick(group), resource)?.1)).max_by(f64::total_cmp)
+        eligible(input).filter_map(|group| Some(amount(pick(group), resource)?.1)).max_by(f64::total_cmp)
     };
     let sizes = |resource| (most(|group| &group.allocatable, resource), most(|group| &group.free, resource));
     let (allocatable, free) = sizes(resource);
@@ -51,7 +52,7 @@ pub fn insufficient(scene: &Scene, resources: &[&str], nodes: u32) -> Candidate 
     let asked = asked.join(" and ");
     let is_device = resource.contains('/');
     let none_offered =
-        is_device && eligible(scene).next().is_some() && allocatable.is_none_or(|offered| offered == 0.0);
+        is_device && eligible(input).next().is_some() && allocatable.is_none_or(|offered| offered == 0.0);
 
     let whole = if resource == "cpu" && wanted == 1.0 { "a whole core" } else { "that much" };
     let summary = match allocatable {
@@ -78,7 +79,7 @@ pub fn insufficient(scene: &Scene, resources: &[&str], nodes: u32) -> Candidate 
         quote("the roomiest eligible node", &format!("{resource} allocatable: {}{left}", show(offered)))
     });
     let mut candidate = found(summary)
-        .citing([scene.spec_quote(&format!("requests {asked}"))])
+        .citing([input.spec_quote(&format!("requests {asked}"))])
         .citing(room)
         .citing(autoscaler.map(event_quote));
     if is_device {
@@ -104,7 +105,7 @@ pub fn insufficient(scene: &Scene, resources: &[&str], nodes: u32) -> Candidate 
         candidate = candidate
             .suggesting(format!("Set a lower request, such as {} in resources.requests, {fit}.", lower.join(" and ")));
     }
-    if scene.container.limits.get(resource).is_some_and(|limit| limit == written) {
+    if input.container.limits.get(resource).is_some_and(|limit| limit == written) {
         candidate = candidate.suggesting(format!("The {resource} request equals the limit, which is its default when resources.requests is left out or misspelt."));
     }
     let at_maximum = autoscaler.is_some_and(|event| event.message.contains("max node group size"));

@@ -9,6 +9,8 @@
   summary: 'No Pod can be created within the namespace''s ResourceQuota[ {name}: it needs {requested}, with {used} used of {limited}].'
   suggestions:
     - Lower the Pod's requests, remove what is not needed from the namespace, or have the quota raised.
+  examples:
+    - 'pods "a" is forbidden: exceeded quota: team, requested: limits.cpu=2, used: limits.cpu=7, limited: limits.cpu=8'
 
 - name: quota-needs-requests
   cause: QuotaExceeded
@@ -19,6 +21,8 @@
   summary: 'No Pod can be created, because ResourceQuota {name} demands {what}.'
   suggestions:
     - Set those on every container, init containers included, or add a LimitRange with defaults.
+  examples:
+    - 'pods "a" is forbidden: failed quota: team: must specify limits.memory for: app'
 
 - name: pod-security
   cause: AdmissionDenied
@@ -28,6 +32,8 @@
   summary: 'Pod Security level {level} refuses the Pod: {problem}.'
   suggestions:
     - Change the securityContext as the message says, or have the namespace's pod-security.kubernetes.io/enforce label relaxed.
+  examples:
+    - 'pods "a" is forbidden: violates PodSecurity "restricted:latest": allowPrivilegeEscalation != false'
 
 - name: policy-denied
   cause: AdmissionDenied
@@ -37,6 +43,8 @@
   summary: 'Admission policy {name} refuses the Pod[: {problem}].'
   suggestions:
     - Change the Pod to meet the policy, or ask its owner for an exception.
+  examples:
+    - 'admission webhook "validate.kyverno.svc" denied the request: label team is required'
 
 - name: webhook-down
   cause: AdmissionDenied
@@ -46,6 +54,8 @@
   summary: 'No Pod can be created, because admission webhook {name} cannot be called.'
   suggestions:
     - Restore the webhook's Service and certificate, or delete its configuration if it has been uninstalled.
+  examples:
+    - 'Internal error occurred: failed calling webhook "inject.example.com": connection refused'
 
 - name: service-account-missing
   cause: AdmissionDenied
@@ -55,6 +65,8 @@
   summary: 'No Pod can be created, because ServiceAccount {name} does not exist.'
   suggestions:
     - Create it in this namespace, or correct serviceAccountName.
+  examples:
+    - 'pods "a-" is forbidden: error looking up service account shop/runner: serviceaccount "runner" not found'
 
 - name: pod-refused
   cause: AdmissionDenied
@@ -64,3 +76,5 @@
   summary: 'The API server refuses the Pod: {problem}.'
   suggestions:
     - Change the Pod template to meet that; a LimitRange or a security policy may be what demands it.
+  examples:
+    - 'pods "a" is forbidden: maximum cpu usage per Container is 1, but limit is 2'

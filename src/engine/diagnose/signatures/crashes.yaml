@@ -3,11 +3,13 @@
   cause: GpuFault
   priority: 75
   match:
-    - '\bXid\b.{0,40}\d|uncorrectable (?:ECC|NVLink)|ECC[ _](?:error|uncorrectable)|fallen off the bus|GPU is lost|GPU requires reset|DEVICE_LOST|DeviceLost|GPU Hang|cudaErrorECC'
+    - 'NVRM: Xid|(?:^|\s)Xid(?: error)?:? (?:\(PCI|\d+\b)|uncorrectable (?:ECC|NVLink)|ECC[ _](?:error|uncorrectable)|fallen off the bus|GPU is lost|GPU requires reset|DEVICE_LOST|DeviceLost|GPU Hang|cudaErrorECC'
     - 'Unable to determine the device handle for GPU'
   summary: 'The GPU or its driver has failed[: {message}].'
   suggestions:
     - Check nvidia-smi -q and the node's kernel log for Xid errors, and take the node out of service until the GPU is reset or replaced.
+  examples:
+    - 'RuntimeError: CUDA error: uncorrectable ECC error encountered'
 
 - name: gpu-unusable
   cause: GpuFault
@@ -20,6 +22,8 @@
   summary: 'The program cannot use its GPU[: {message}].'
   suggestions:
     - Check that the Pod requests a GPU, that nvidia-smi works on the node, and that its driver suits the image's CUDA version.
+  examples:
+    - 'Failed to initialize NVML: Driver/library version mismatch'
 
 - name: native-crash
   cause: NativeCrash
@@ -32,6 +36,9 @@
   summary: 'The program crashed in native code[ ({signal})].'
   suggestions:
     - Try another version of the image, check its native libraries against its libc, and report the stack trace to the program's authors.
+  examples:
+    - "# A fatal error has been detected by the Java Runtime Environment:\n#  SIGSEGV (0xb) at pc=0x00007f, pid=1, tid=7"
+    - "Fatal Python error: Segmentation fault\n\nCurrent thread 0x00007f (most recent call first):\n  File \"a.py\", line 3 in <module>"
 
 - name: bad-access-or-instruction
   cause: NativeCrash
@@ -42,6 +49,8 @@
   summary: 'The program crashed in native code[ ({signal})].'
   suggestions:
     - After a bus error, check whether /dev/shm is full, and huge pages. After an illegal instruction, check that the node's processor has the features that the build assumes.
+  examples:
+    - 'Bus error (core dumped)'
 
 - name: aborted
   cause: NativeCrash
@@ -53,6 +62,8 @@
   summary: 'The program aborted in native code[: {message}].'
   suggestions:
     - Report the failed check and the stack trace to the program's authors.
+  examples:
+    - "server: db.c:88: put: Assertion `n > 0' failed."
 
 # Only these are surely the program's own fault. Any other exception may wrap a cause that no signature knows.
 - name: programming-error
@@ -64,9 +75,12 @@
     - '(?:panic|fatal error): (?P<what>(?:runtime error|assignment to entry in nil map|interface conversion|concurrent map|send on closed|close of ).*)'
     - '(?P<what>index out of bounds: the len.*|called .Option::unwrap\(\). on a .None. value|attempt to \w+ (?:with overflow|by zero))'
   unless: ['NoneType.{0,80}(?:int\(\)|environ)|int\(\) argument|str expected, not NoneType|ERR_INVALID|fetch failed|^\s*(?:except|raise|catch|throw) ']
+  tags: [NeedsOwnFrame]
   summary: 'The program stopped on an error in its own code[: {what}].'
   suggestions: &bug
     - This is an error in the program, or input that it does not expect. The stack trace shows where; if it began with a new image, roll back.
+  examples:
+    - "Unhandled exception. System.NullReferenceException: Object reference not set to an instance of an object.\n   at A.Program.Main()"
 
 - name: panic
   cause: UnhandledException
@@ -76,6 +90,8 @@
     - '^panic: |^fatal error: (?:concurrent map|all goroutines|stack overflow|sync: )|Observed a panic|panicked at|has overflowed its stack|^Stack overflow\.'
   summary: 'The program panicked[: {message}].'
   suggestions: *bug
+  examples:
+    - 'panic: the cache is inconsistent'
 
 - name: exception
   cause: UnhandledException
@@ -89,6 +105,8 @@
   unless: ['ChildFailedError|HaltServer|^\s*(?:except|raise|catch|throw) ']
   summary: 'The program stopped on an exception that it did not handle[: {what}].'
   suggestions: *bug
+  examples:
+    - "PHP Fatal error:  Uncaught Error: Call to a member function id() on null in /app/a.php:3\nStack trace:\n#0 {main}"
 
 - name: uncaught
   cause: UnhandledException
@@ -100,6 +118,9 @@
     - '^\s*(?:Parse error: syntax|Fatal error: )|^\s*In \w+\.php line \d+|^\s*\[[\w\\]+(?:Exception|Error)\]|^stack traceback:|Crash dump is being written| at \S+\.p[lm] line \d+'
   summary: 'The program stopped on an exception that it did not handle[: {message}].'
   suggestions: *bug
+  examples:
+    - '** (MatchError) no match of right hand side value: :error'
+    - 'Parse error: syntax error, unexpected token in /app/a.php on line 4'
 
 - name: told-to-stop
   cause: Killed
@@ -111,3 +132,5 @@
   summary: The program was told to stop with a signal, and nothing shows who sent it.
   suggestions:
     - 'Look for what stopped it at that time: a probe, a node shutdown, a runtime restart, or a supervisor in the container.'
+  examples:
+    - "INFO serving\nINFO received SIGTERM, shutting down\nERROR flush: dial tcp 10.0.0.4:4317: connect: connection refused"

@@ -1,4 +1,4 @@
-# Something that the program talks to cannot be found or reached. When the address is the API server's, context.rs
+# Something that the program talks to cannot be found or reached. When the address is the API server's, refine/network.rs
 # turns DependencyUnreachable into ApiServerUnreachable.
 - name: dns
   cause: DnsFailure
@@ -16,10 +16,13 @@
     - 'Error -[235] connecting to (?P<address>[\w.-]+)'
     - '\((?:00000001, 11|0xFFFDFFFF|00000005, 0xFFFDFFFF)\): |No such host is known|EAI_FAIL|Name(?:Error)? resolution fail|unresolvable|Domain name not found|ERR_NAME_NOT_RESOLVED'
   unless: ['resolve (?:placeholder|import|module|dependenc)']
+  tags: [NeedsOperand]
   summary: 'A host name does not resolve[: {address}].'
   suggestions:
     - Check the spelling and that the Service exists; from another namespace it is NAME.NAMESPACE, and a headless one needs a ready Pod.
     - If no name resolves, check CoreDNS and that NetworkPolicies allow port 53.
+  examples:
+    - "wget: bad address 'nowhere'"
 
 - name: api-server
   cause: ApiServerUnreachable
@@ -31,6 +34,8 @@
   summary: 'The Kubernetes API server cannot be reached[ at {address}].'
   suggestions:
     - Check that the API server was up, that kube-proxy and the network plugin work on this node, and that no NetworkPolicy or proxy setting is in the way.
+  examples:
+    - 'The connection to the server localhost:8080 was refused - did you specify the right host or port?'
 
 - name: leadership-lost
   cause: ApiServerUnreachable
@@ -40,16 +45,34 @@
   summary: The controller could not renew its Lease with the API server in time, and exited as it should.
   suggestions:
     - Check the API server's and etcd's latency at that time, and whether the container's CPU limit starves it.
+  examples:
+    - '2026-03-10T09:00:40Z	ERROR	setup	problem running manager	{"error": "leader election lost"}'
+
+- name: service-full-or-read-only
+  cause: DependencyError
+  priority: 63
+  match:
+    - '(?P<what>command not allowed when used memory > \W?maxmemory\W?|too many clients already|remaining connection slots are reserved|Too many connections|max number of clients reached)'
+    - '(?P<what>can.t write against a read only \w+|cannot execute [\w ]+ in a read-only transaction|running with the --(?:super-)?read-only option)'
+  summary: 'A service that the program depends on is full or read-only, and refused it[: {what}].'
+  suggestions:
+    - The limit is the service's, not this container's. Check its memory and connections, and that the address leads to its primary.
+  examples:
+    - "redis.exceptions.OutOfMemoryError: command not allowed when used memory > 'maxmemory'."
+    - 'psql: error: connection to server at "db", port 5432 failed: FATAL:  sorry, too many clients already'
 
 - name: connection-refused
   cause: DependencyUnreachable
   priority: 56
   match:
     - 'Connection ?refused|\bECONNREFUSED\b|Connection to \S+ refused|actively refused|refused the connection'
+  tags: [NeedsOperand]
   summary: 'A service that the program depends on refuses connections[ at {address}].'
   suggestions:
     - Check that the service is running and its Service has ready endpoints on that port. Inside a Pod, localhost is the Pod itself.
     - If it only starts later than this one, make the program retry.
+  examples:
+    - 'Error: connect ECONNREFUSED 10.96.4.2:5432'
 
 - name: connection-timeout
   cause: DependencyUnreachable
@@ -59,9 +82,12 @@
     - 'No ?route ?to ?host|Network is unreachable|Host is unreachable|\bE(?:HOST|NET)UNREACH\b|Client\.Timeout exceeded|request canceled while waiting for connection'
     - '(?:Get|Post|Put|Patch|Head) "?https?://\S+ (?:context deadline exceeded|EOF|net/http: request canceled)'
   unless: ['read udp|NCCL']
+  tags: [NeedsOperand]
   summary: 'The connection[ to {address}] gets no answer.'
   suggestions:
     - Check the address, that the service is up, and that no NetworkPolicy or firewall drops the traffic.
+  examples:
+    - 'java.net.SocketTimeoutException: connect timed out'
 
 - name: client-cannot-connect
   cause: DependencyUnreachable
@@ -72,9 +98,12 @@
     - 'NoHostAvailable|NoNodeAvailable|No living connections|BrokerUnreachableException|AMQPConnectionError|RedisConnection(?:Failure)?Exception|KeeperErrorCode = ConnectionLoss|EndpointConnectionError'
     - 'Can.t reach database server|network-related or instance-specific error|failed to connect to all addresses|Connect call failed|Cannot connect to the Docker daemon|dial unix \S+ connect: no such file'
     - 'TCP/IP connection to the host .{1,100} has failed|Timed out waiting for connection|Connection is not available, request timed out|ClosedChannelException.{0,40}connect|ORA-12(?:541|170|514)|Unable to connect to any|Connection to \S+ (?:timed out|failed)'
+  tags: [NeedsOperand]
   summary: 'The program cannot reach a service that it depends on[ at {address}].'
   suggestions:
     - Check the address, and that the service is running and its Service has ready endpoints.
+  examples:
+    - 'kafka.errors.NoBrokersAvailable: NoBrokersAvailable'
 
 - name: cannot-connect
   cause: DependencyUnreachable
@@ -84,11 +113,13 @@
     - '(?:could not|couldn.t|cannot|can.t|unable to|failed to|error) (?:connect(?:ing)?|reach|dial|establish (?:a )?(?:new )?connection|(?:obtain|acquire|open|get) (?:a |\w+ )?connection)\b'
     - 'Connection reset by peer|\bECONNRESET\b|connection (?:failed|failure|closed|lost|terminated)|\bConnect(?:ion)?(?:Error|Exception)\b|Max retries exceeded|no healthy upstream|upstream connect error|socket hang up'
     - '(?:timed? ?out|timeout|gave up|giving up).{0,40}waiting (?:\d+ ?\w+ )?(?:for|on) (?:the )?(?:database|db|postgres|mysql|redis|kafka|rabbit|mongo|elastic|zookeeper|[\w.-]+:\d+)'
-    - '503 Service (?:Temporarily )?Unavailable|502 Bad Gateway|504 Gateway Time-?out|code = Unavailable|the database system is (?:starting up|shutting down)|:\d+ - no response|is (?:unreachable|not reachable)|too many (?:clients already|connections)'
-    - 'Timeout acquiring a connection|Read timed out|ReadTimeout|SocketTimeoutException|context deadline exceeded|code = DeadlineExceeded|Broken pipe|server closed the connection|Lost connection to|fetch failed|service unavailable'
+    - 'code = Unavailable|:\d+ - no response|is (?:unreachable|not reachable)'
+    - 'Timeout acquiring a connection|Read timed out|ReadTimeout|SocketTimeoutException|context deadline exceeded|code = DeadlineExceeded|Broken pipe|server closed the connection|Lost connection to|fetch failed'
   summary: 'The program cannot reach a service that it depends on[ at {address}].'
   suggestions:
     - Check the address, and that the service is running and its Service has ready endpoints.
+  examples:
+    - "db:5432 - no response\ndb:5432 - no response"
 
 - name: peer-lost
   cause: DependencyUnreachable
@@ -101,3 +132,5 @@
   summary: This worker lost contact with another worker of the same run.
   suggestions:
     - Look at the worker that failed first; if none did, check the network between them with NCCL_DEBUG=INFO.
+  examples:
+    - 'RuntimeError: [gloo/transport/tcp/pair.cc:598] Connection closed by peer [10.1.0.4]:2911'

@@ -7,6 +7,9 @@
   summary: 'The image name[ {image}] is not valid.'
   suggestions:
     - Look for capitals, spaces, a URL scheme, an empty tag, or a template value that was never filled in.
+  examples:
+    - 'invalid reference format: repository name must be lowercase'
+    - 'short name mode is enforcing, but image name app:1 returns ambiguous list'
 
 - name: registry-rate-limit
   cause: RegistryRateLimited
@@ -17,6 +20,9 @@
   summary: 'Pulls of the image[ {image}] are being rate-limited.'
   suggestions:
     - Pull with credentials or through a mirror, and use imagePullPolicy IfNotPresent. "pull QPS exceeded" is the kubelet's own limit, registryPullQPS.
+  examples:
+    - 'toomanyrequests: You have reached your pull rate limit. You may increase the limit by authenticating'
+    - 'pull QPS exceeded'
 
 - name: image-platform
   cause: WrongArchitecture
@@ -26,6 +32,8 @@
   summary: 'The image[ {image}] has no build for this node''s platform.'
   suggestions:
     - Publish the image for that platform too, or select suitable nodes with kubernetes.io/arch.
+  examples:
+    - 'failed to pull and unpack image: no match for platform in manifest: not found'
 
 - name: image-disk
   cause: DiskFull
@@ -35,6 +43,8 @@
   summary: 'The node''s disk filled up while it pulled the image[ {image}].'
   suggestions:
     - Give the nodes larger disks, or make the image smaller.
+  examples:
+    - 'failed to extract layer: write /var/lib/containerd/x: no space left on device'
 
 - name: registry-certificate
   cause: RegistryUnreachable
@@ -45,6 +55,8 @@
   summary: 'The node cannot set up TLS with the registry of the image[ {image}].'
   suggestions:
     - Add the registry's CA to the container runtime on every node, or list a plain-HTTP registry as insecure there.
+  examples:
+    - 'pinging container registry r.example: x509: certificate signed by unknown authority'
 
 # Registries answer alike for a private repository and for one that does not exist.
 - name: image-denied-or-absent
@@ -57,6 +69,8 @@
   summary: 'The registry refused the image[ {image}]: the repository is private, or does not exist.'
   suggestions:
     - 'Check the repository''s name. If it is private, add a Secret for that registry to imagePullSecrets.'
+  examples:
+    - "pull access denied for app, repository does not exist or may require 'docker login'"
 
 - name: image-denied
   cause: ImagePullDenied
@@ -67,6 +81,8 @@
   summary: 'The registry refused the credentials, or the lack of them, for the image[ {image}].'
   suggestions:
     - Add a valid Secret for that registry to imagePullSecrets, in the Pod's own namespace, or give the node's identity the right to pull.
+  examples:
+    - 'failed to authorize: failed to fetch anonymous token: unexpected status: 401 Unauthorized'
 
 - name: image-not-found
   cause: ImageNotFound
@@ -76,6 +92,8 @@
   summary: 'The registry has no image[ {image}].'
   suggestions:
     - Check the name and tag for a typing error, and that the tag was pushed and has not been deleted.
+  examples:
+    - 'reading manifest 1 in r.example/app: manifest unknown'
 
 - name: image-never-pulled
   cause: ImageNotFound
@@ -85,6 +103,8 @@
   summary: 'The image[ {image}] is not on the node, and imagePullPolicy is Never.'
   suggestions:
     - Load the image onto every node under exactly that name, or let it be pulled.
+  examples:
+    - 'Container image "app:1" is not present with pull policy of Never'
 
 - name: registry-unreachable
   cause: RegistryUnreachable
@@ -96,6 +116,8 @@
   summary: 'The node cannot reach the registry of the image[ {image}][ ({problem})].'
   suggestions:
     - Check the registry's name and health, and the node's own DNS, proxy and firewall; pulls do not use the cluster's DNS.
+  examples:
+    - 'Get "https://r.example/v2/": net/http: request canceled while waiting for connection'
 
 - name: pull-interrupted
   cause: RegistryUnreachable
@@ -106,6 +128,8 @@
   summary: 'The pull of the image[ {image}] timed out or was cut off.'
   suggestions:
     - Check the network between the node and the registry. A very large image may need a longer runtimeRequestTimeout.
+  examples:
+    - 'rpc error: code = Canceled desc = context canceled'
 
 - name: pull-failed
   cause: Unknown
@@ -116,3 +140,5 @@
   summary: 'The image[ {image}] cannot be pulled, and the messages that remain do not say why.'
   suggestions:
     - Delete the Pod to get a fresh error, or pull the image by hand.
+  examples:
+    - 'Back-off pulling image "app:1"'

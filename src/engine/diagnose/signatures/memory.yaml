@@ -17,6 +17,9 @@
   suggestions:
     - Lower the batch size or sequence length, use mixed precision or a smaller model, or move to a larger GPU. The container's memory limit has no effect on this.
     - Check with nvidia-smi that nothing else is using the same GPU.
+  examples:
+    - 'ValueError: No available memory for the cache blocks. Try increasing `gpu_memory_utilization`'
+    - 'RuntimeError: CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`'
 
 - name: shared-memory
   cause: SharedMemoryExhausted
@@ -32,19 +35,26 @@
   summary: Shared memory ran out; a container's /dev/shm holds only 64Mi unless a volume is mounted there.
   suggestions:
     - 'Mount an emptyDir with medium: Memory at /dev/shm, with a larger sizeLimit if it has one. Its contents count towards the memory limit.'
+  examples:
+    - "RuntimeError: DataLoader worker (pid 93) is killed by signal: Bus error. It is possible that dataloader's workers are out of shared memory."
+    - 'psycopg2.errors.DiskFull: could not resize shared memory segment "/PostgreSQL.12" to 8388608 bytes: No space left on device'
+    - "dd: error writing '/dev/shm/x': No space left on device"
+    - "w:1:1 [0] misc/shmutils.cc:72 NCCL WARN Error: failed to extend /dev/shm/nccl-a to 9637892 bytes\nw:1:1 [0] NCCL INFO transport/shm.cc:114 -> 2\nw:1:1 [0] NCCL INFO init.cc:1079 -> 2\ntorch.distributed.DistBackendError: NCCL error in: NCCLUtils.hpp:275, unhandled system error\n"
 
 - name: jvm-heap
   cause: RuntimeHeapExhausted
   priority: 74
   match:
-    - 'OutOfMemoryError(?:: (?P<area>[A-Za-z][\w -]{3,50}))?'
+    - 'java\.lang\.OutOfMemoryError(?:: (?P<area>[A-Za-z][\w -]{3,50}))?'
     - '(?P<area>Java heap space|GC overhead limit exceeded)'
     - 'OutOfDirectMemoryError'
   unless:
-    - '-XX:\S*OutOfMemory|unable to create (?:new )?native thread|torch\.|cupy\.|ray\.exceptions|CUDA'
+    - '-XX:\S*OutOfMemory|unable to create (?:new )?native thread'
   summary: 'The JVM ran out of its own memory[ ({area})], below the container''s limit.'
   suggestions:
     - Raise that area's size (-Xmx or -XX:MaxRAMPercentage for the heap, which defaults to a quarter of the limit), or find the leak with -XX:+HeapDumpOnOutOfMemoryError.
+  examples:
+    - 'Exception in thread "http-nio-8080-Poller" java.lang.OutOfMemoryError: GC overhead limit exceeded'
 
 - name: v8-heap
   cause: RuntimeHeapExhausted
@@ -55,6 +65,8 @@
   summary: Node.js reached its heap limit.
   suggestions:
     - 'Raise it with NODE_OPTIONS=--max-old-space-size=MEGABYTES, or find the leak with a heap snapshot.'
+  examples:
+    - "<--- JS stacktrace --->\nFATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory\n 1: 0xb7a940 node::Abort() [node]\n 2: 0xa8e823  [node]\nAborted (core dumped)\n"
 
 - name: runtime-heap
   cause: RuntimeHeapExhausted
@@ -66,6 +78,8 @@
   summary: 'The language runtime reached its own memory limit[ of {size}].'
   suggestions:
     - Raise the runtime's limit (memory_limit for PHP; for .NET, the container's limit, of which the heap gets 75%), or reduce what the program holds at once.
+  examples:
+    - 'PHP Fatal error:  Allowed memory size of 134217728 bytes exhausted (tried to allocate 20480 bytes) in /app/a.php on line 9'
 
 - name: allocation-failed
   cause: OutOfMemory
@@ -79,6 +93,8 @@
   summary: 'The program could not allocate memory[: {message}].'
   suggestions: &limit
     - Compare what it needs with the container's memory limit and the node's free memory.
+  examples:
+    - "terminate called after throwing an instance of 'std::bad_alloc'\n  what():  std::bad_alloc"
 
 - name: child-killed
   cause: OutOfMemory
@@ -90,3 +106,5 @@
     - 'exitcode ?: -9\b|Signal 9 \(SIGKILL\) received|SIGKILL\(-9\)|return code -9\b|OOM[ -]?kill'
   summary: A process in the container was killed with SIGKILL, most likely by the kernel for its memory use.
   suggestions: *limit
+  examples:
+    - "loading\n/run.sh: line 4:    12 Killed                  python train.py"

@@ -7,6 +7,8 @@
   summary: 'ConfigMap {name} has no key {key}, which the container''s environment needs.'
   suggestions: &key
     - 'Add the key, correct the reference, or mark it optional: true.'
+  examples:
+    - "couldn't find key mode in ConfigMap shop/settings"
 
 - name: secret-key
   cause: MissingSecret
@@ -15,6 +17,8 @@
   match: ['couldn.t find key (?P<key>\S+) in Secret (?:[\w-]+/)?(?P<name>[\w.-]+)']
   summary: 'Secret {name} has no key {key}, which the container''s environment needs.'
   suggestions: *key
+  examples:
+    - "couldn't find key password in Secret shop/db"
 
 - name: configmap-for-env
   cause: MissingConfigMap
@@ -24,6 +28,8 @@
   summary: 'ConfigMap {name}, which the container''s environment needs, does not exist.'
   suggestions: &create
     - 'Create it in the Pod''s own namespace, correct the name, or mark the reference optional: true.'
+  examples:
+    - 'configmap "settings" not found'
 
 - name: secret-for-env
   cause: MissingSecret
@@ -32,6 +38,8 @@
   match: &no-secret ['secrets? \W+(?P<name>[\w.-]+)\W+not found']
   summary: 'Secret {name}, which the container''s environment needs, does not exist.'
   suggestions: *create
+  examples:
+    - 'secret "db" not found'
 
 - name: runs-as-root
   cause: SecurityContextConflict
@@ -41,6 +49,8 @@
   summary: 'The Pod sets runAsNonRoot, but the container is not known to be non-root[: its image {problem}].'
   suggestions:
     - Set runAsUser to a number other than 0, or give the image a numeric USER.
+  examples:
+    - 'container has runAsNonRoot and image has non-numeric user (nobody), cannot verify user is non-root'
 
 - name: security-profile
   cause: SecurityContextConflict
@@ -51,6 +61,8 @@
   summary: 'The runtime cannot apply the container''s security settings[: {message}].'
   suggestions:
     - Check the user, capabilities and profiles in the securityContext against what the image and the node provide.
+  examples:
+    - 'failed to generate spec: cannot load seccomp profile "/var/lib/kubelet/seccomp/a.json"'
 
 - name: start-out-of-memory
   cause: OutOfMemory
@@ -58,6 +70,10 @@
   priority: 72
   match: &no-memory ['OOM-killed|memory limit (?:\d+ )?too low|Minimum memory limit|unable to set memory limit|memory\.(?:max|limit_in_bytes).{0,40}busy']
   summary: The memory limit is too small for the runtime even to start the container.
+  suggestions:
+    - The runtime needs several MiB of the limit for itself, so check the limit and its unit.
+  examples:
+    - 'runc create failed: container init was OOM-killed (memory limit too low?)'
 
 - name: start-mount
   cause: VolumeMountFailed
@@ -69,6 +85,8 @@
   summary: 'A volume cannot be mounted into the container[ at {path}].'
   suggestions:
     - Check that a subPath names a key that exists, that a file is not mounted on a directory or the reverse, and that the mount is not inside a read-only one.
+  examples:
+    - 'error mounting "/var/lib/kubelet/x" to rootfs at "/etc/a.conf": not a directory: unknown'
 
 - name: start-gpu
   cause: GpuFault
@@ -79,6 +97,8 @@
   summary: 'The NVIDIA runtime cannot give the container its GPU[: {problem}].'
   suggestions:
     - Check that nvidia-smi works on the node, and that its driver suits the image's CUDA version.
+  examples:
+    - 'error running hook #0: nvidia-container-cli: initialization error: nvml error: driver not loaded'
 
 - name: start-working-directory
   cause: MissingFile
@@ -88,6 +108,8 @@
   summary: 'The container''s working directory {path} does not exist.'
   suggestions:
     - Correct workingDir, or create the directory in the image.
+  examples:
+    - 'chdir to cwd ("/srv") set in config.json failed: no such file or directory'
 
 - name: start-not-found
   cause: CommandNotFound
@@ -100,6 +122,8 @@
   summary: 'The command[ {program}] is not in the image, or not on its PATH.'
   suggestions:
     - Check the spelling, and that this tag of the image has it; distroless images have no shell.
+  examples:
+    - 'runc create failed: exec: "python train.py": executable file not found in $PATH: unknown'
 
 - name: start-not-executable
   cause: CommandNotExecutable
@@ -111,15 +135,20 @@
   summary: 'The command[ {program}] exists but may not be executed.'
   suggestions:
     - 'Set its run bit in the image (chmod +x), or defaultMode: 0755 if it comes from a ConfigMap, and check that it is not a directory.'
+  examples:
+    - 'starting container process caused "exec: \"/app\": permission denied": unknown'
 
 - name: start-exec-format
   cause: WrongArchitecture
   source: ContainerStart
   priority: 60
   match: ['exec format error']
+  tags: [ExecFormat]
   summary: The container's program is built for another processor architecture (exec format error).
   suggestions:
     - Build the image for the node's architecture, or select suitable nodes with kubernetes.io/arch.
+  examples:
+    - 'exec /bin/app: exec format error'
 
 - name: start-disk
   cause: DiskFull
@@ -130,6 +159,8 @@
   summary: The node has no space left to create the container.
   suggestions:
     - Free space on the node's disk, and check its inodes.
+  examples:
+    - 'mkdir /var/lib/containerd/x: no space left on device'
 
 - name: start-denied
   cause: PermissionDenied
@@ -140,6 +171,8 @@
   summary: 'The runtime was denied something while starting the container[ ({path})].'
   suggestions:
     - Check that the container's user may enter its working directory.
+  examples:
+    - 'chdir to cwd ("/home/nonroot") failed: permission denied'
 
 - name: start-failed
   cause: Unknown
@@ -148,6 +181,8 @@
   confidence: Low
   match: ['(?:failed|error): (?P<problem>[^:]*(?::[^:]*){0,2})$', 'error|failed']
   summary: 'The runtime cannot start the container[: {problem}].'
+  examples:
+    - 'runc create failed: cgroup is frozen: unknown'
 
 - name: configmap-for-volume
   cause: MissingConfigMap
@@ -156,6 +191,8 @@
   match: *no-configmap
   summary: 'ConfigMap {name}, which the Pod mounts as a volume, does not exist.'
   suggestions: *create
+  examples:
+    - 'MountVolume.SetUp failed for volume "c" : configmap "settings" not found'
 
 - name: secret-for-volume
   cause: MissingSecret
@@ -164,6 +201,8 @@
   match: *no-secret
   summary: 'Secret {name}, which the Pod''s volume needs, does not exist.'
   suggestions: *create
+  examples:
+    - 'MountVolume.SetUp failed for volume "tls" : secrets "web-tls" not found'
 
 - name: configmap-item
   cause: MissingConfigMap
@@ -172,6 +211,8 @@
   match: ['non-existent config key:? ?(?P<key>\S*)']
   summary: 'A ConfigMap volume lists a key that the ConfigMap lacks[: {key}].'
   suggestions: *key
+  examples:
+    - 'MountVolume.SetUp failed for volume "c" : configmap references non-existent config key: a.yaml'
 
 - name: secret-item
   cause: MissingSecret
@@ -180,6 +221,8 @@
   match: ['non-existent secret key:? ?(?P<key>\S*)']
   summary: 'A Secret volume lists a key that the Secret lacks[: {key}].'
   suggestions: *key
+  examples:
+    - 'MountVolume.SetUp failed for volume "tls" : references non-existent secret key: ca.crt'
 
 - name: claim-not-bound
   cause: VolumeClaimUnbound
@@ -189,6 +232,8 @@
   summary: 'The Pod''s PersistentVolumeClaim[ {name}] is missing or not bound.'
   suggestions:
     - Create the claim, or see its events for why it is not bound.
+  examples:
+    - 'Unable to attach or mount volumes: error processing PVC shop/data: PVC is not bound'
 
 - name: volume-in-use
   cause: VolumeMountFailed
@@ -198,6 +243,8 @@
   summary: 'Volume {volume} is still attached to another node, and can be attached to only one.'
   suggestions:
     - 'Stop the Pod that holds it. A Deployment with a ReadWriteOnce volume needs strategy: Recreate.'
+  examples:
+    - 'Multi-Attach error for volume "pvc-1" Volume is already used by pod(s) web-0'
 
 - name: mount-helper-missing
   cause: VolumeMountFailed
@@ -207,6 +254,8 @@
   summary: 'Volume {volume} cannot be mounted, because the node lacks the helper or driver for its kind of filesystem.'
   suggestions:
     - Install the client on every node, such as nfs-common or cifs-utils.
+  examples:
+    - "MountVolume.SetUp failed for volume \"nfs\" : mount failed: exit status 32\nOutput: bad option; you might need a /sbin/mount.<type> helper program."
 
 - name: mount-failed
   cause: VolumeMountFailed
@@ -218,6 +267,8 @@
   summary: 'Volume {volume} cannot be mounted: {problem}.'
   suggestions: &storage
     - Check the volume's source, and the logs of its CSI driver on that node.
+  examples:
+    - 'MountVolume.SetUp failed for volume "c" : failed to sync configmap cache: timed out waiting for the condition'
 
 - name: mount-timed-out
   cause: VolumeMountFailed
@@ -227,6 +278,8 @@
   match: ['unmounted volumes=\[(?P<volume>[^\]]+)', 'mount|attach|volume']
   summary: 'The kubelet cannot attach or mount the Pod''s volumes[ ({volume})].'
   suggestions: *storage
+  examples:
+    - 'Unable to attach or mount volumes: unmounted volumes=[data], unattached volumes=[data]: timed out waiting for the condition'
 
 - name: sandbox-out-of-memory
   cause: OutOfMemory
@@ -234,6 +287,10 @@
   priority: 70
   match: *no-memory
   summary: The memory limit is too small for the runtime even to create the Pod.
+  suggestions:
+    - The runtime needs several MiB of the limit for itself, so check the limit and its unit.
+  examples:
+    - 'Failed to create pod sandbox: container init was OOM-killed (memory limit too low?)'
 
 - name: sandbox-addresses
   cause: SandboxCreationFailed
@@ -243,6 +300,8 @@
   summary: The network plugin has no IP address left to give the Pod.
   suggestions:
     - Enlarge the subnet or the node's Pod range, lower the number of Pods for each node, or clear leaked addresses.
+  examples:
+    - 'failed to setup network for sandbox "ab": plugin type="bridge" failed (add): failed to allocate for range 0: no IP addresses available in range set'
 
 - name: sandbox-network
   cause: SandboxCreationFailed
@@ -254,6 +313,8 @@
   summary: 'The network plugin cannot set up the Pod''s network: {problem}.'
   suggestions:
     - Check the network plugin's own Pod on that node, and its log.
+  examples:
+    - 'failed to setup network for sandbox "ab": plugin type="flannel" failed (add): open /run/flannel/subnet.env: no such file or directory'
 
 - name: sandbox-failed
   cause: SandboxCreationFailed
@@ -263,3 +324,5 @@
   summary: 'The runtime cannot create the Pod''s sandbox[: {problem}].'
   suggestions:
     - Check the container runtime and the network plugin on that node.
+  examples:
+    - 'rpc error: code = Unknown desc = failed to get sandbox runtime: no runtime for "gvisor" is configured'

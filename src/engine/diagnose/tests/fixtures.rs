@@ -1,15 +1,23 @@
 //! Reads the fixtures: an occurrence's fields, some shorthands for them, and what the diagnosis must be.
 
+use std::sync::LazyLock;
+
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::api::{Cause, Confidence, FailureReportSpec};
+use crate::{
+    api::{Cause, Confidence, FailureReportSpec},
+    config::RuleSource,
+    engine::diagnose::signatures,
+};
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Fixture {
     #[serde(skip)]
     pub name: String,
     pub cause: Cause,
+    /// The rule that must win.
+    pub rule: Option<String>,
     /// The cause that this is a near miss for.
     pub not: Option<Cause>,
     pub confidence: Option<Confidence>,
@@ -30,6 +38,11 @@ pub struct Fixture {
 }
 
 pub fn all() -> Vec<Fixture> {
+    static ALL: LazyLock<Vec<Fixture>> = LazyLock::new(read_all);
+    ALL.clone()
+}
+
+fn read_all() -> Vec<Fixture> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine/diagnose/tests/fixtures");
     let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
@@ -39,7 +52,27 @@ pub fn all() -> Vec<Fixture> {
         let fixtures = parsed.unwrap_or_else(|error| panic!("{file}: {error}")).into_iter().enumerate();
         fixtures.map(move |(position, fixture)| Fixture { name: format!("{file}[{position}]"), ..fixture })
     };
-    paths.into_iter().flat_map(read).collect()
+    paths.into_iter().flat_map(read).chain(examples()).collect()
+}
+
+/// Each example beside a built-in rule, as the text that the rule reads.
+fn examples() -> Vec<Fixture> {
+    let mut fixtures = Vec::new();
+    for rule in signatures::built_in().unwrap() {
+        let field = match rule.source {
+            RuleSource::Log => "log",
+            RuleSource::ImagePull => "pull",
+            RuleSource::ContainerStart => "start",
+            RuleSource::Mount => "mount",
+            RuleSource::Sandbox => "sandbox",
+            RuleSource::Admission => "refused",
+        };
+        for (position, example) in rule.examples.iter().enumerate() {
+            let fixture = serde_json::from_value(json!({"cause": rule.cause, "rule": rule.name, field: example}));
+            fixtures.push(Fixture { name: format!("{}.examples[{position}]", rule.name), ..fixture.unwrap() });
+        }
+    }
+    fixtures
 }
 
 impl Fixture {

@@ -1,19 +1,19 @@
 //! One occurrence with everything around it, and the questions that every family asks of it.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{collections::BTreeMap, sync::OnceLock};
 
 use jiff::Timestamp;
 
 use super::{
     command::Command,
-    finding::{quote, quote_around},
     log::{Hit, Reading},
+    quote::{quote, quote_around},
     signatures::Signatures,
 };
 use crate::{
     api::{
-        ContainerFacts, EventRecord, Evidence, FailureReportSpec, JobFacts, Occurrence, PodFacts, Suggestion,
-        Termination, quantity,
+        ContainerFacts, EventRecord, Evidence, FailureReportSpec, JobFacts, Mount, Occurrence, PodFacts, Termination,
+        Volume, quantity,
     },
     text::duration,
 };
@@ -21,10 +21,10 @@ use crate::{
 /// Event times have whole seconds, and come from another clock than the container's.
 const SLACK_SECONDS: i64 = 3;
 
-static NO_POD: LazyLock<PodFacts> = LazyLock::new(PodFacts::default);
-static NO_CONTAINER: LazyLock<ContainerFacts> = LazyLock::new(ContainerFacts::default);
+static NO_POD: OnceLock<PodFacts> = OnceLock::new();
+static NO_CONTAINER: OnceLock<ContainerFacts> = OnceLock::new();
 
-pub struct Scene<'a> {
+pub struct DiagnosisInput<'a> {
     pub signatures: &'a Signatures,
     pub namespace: &'a str,
     pub spec: Option<&'a FailureReportSpec>,
@@ -41,7 +41,7 @@ pub struct Scene<'a> {
     pub withheld: bool,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> DiagnosisInput<'a> {
     pub fn new(
         signatures: &'a Signatures,
         namespace: &'a str,
@@ -61,8 +61,9 @@ impl<'a> Scene<'a> {
                 (log, log_origin) = (message, "termination message");
             }
         }
-        let pod = occurrence.pod.as_ref().unwrap_or(&NO_POD);
-        let container = occurrence.container.as_ref().unwrap_or(&NO_CONTAINER);
+        let pod = occurrence.pod.as_ref().unwrap_or_else(|| NO_POD.get_or_init(PodFacts::default));
+        let container =
+            occurrence.container.as_ref().unwrap_or_else(|| NO_CONTAINER.get_or_init(ContainerFacts::default));
         Self { signatures, namespace, spec, occurrence, pod, container, termination, log, log_origin, withheld: false }
     }
 
@@ -84,8 +85,7 @@ impl<'a> Scene<'a> {
 
     /// How long the container instance ran.
     pub fn run_seconds(&self) -> Option<i64> {
-        let ended = self.termination?;
-        Some(seconds_between(ended.started_at.filter(|start| start.as_second() > 0)?, ended.finished_at?))
+        run_seconds(self.termination?)
     }
 
     /// Such as ` after 3m`, or nothing.
@@ -103,6 +103,27 @@ impl<'a> Scene<'a> {
 
     pub fn memory_limit(&self) -> Option<(&'a str, f64)> {
         amount(&self.container.limits, "memory")
+    }
+
+    /// The innermost mount that holds a path.
+    pub fn mount_of(&self, path: &str) -> Option<&'a Mount> {
+        let holds = |mount: &&Mount| std::path::Path::new(path).starts_with(&mount.path);
+        self.container.mounts.iter().filter(holds).max_by_key(|mount| mount.path.len())
+    }
+
+    pub fn volume(&self, mount: &Mount) -> Option<&'a Volume> {
+        self.pod.volumes.iter().find(|volume| volume.name == mount.volume)
+    }
+
+    /// The mounts other than the service account's, which every Pod gets.
+    pub fn own_mounts(&self) -> impl Iterator<Item = &'a Mount> {
+        self.container.mounts.iter().filter(|mount| !mount.path.starts_with("/var/run/secrets/"))
+    }
+
+    /// The mounts whose contents outlive the Pod.
+    pub fn lasting_mounts(&self) -> impl Iterator<Item = &'a Mount> {
+        let lasts = |volume: &Volume| matches!(&*volume.kind, "persistentVolumeClaim" | "hostPath" | "nfs");
+        self.own_mounts().filter(move |mount| !mount.read_only && self.volume(mount).is_some_and(lasts))
     }
 
     /// The events about this container or the whole Pod that have one of these reasons, latest first.
@@ -131,20 +152,17 @@ impl<'a> Scene<'a> {
         }
     }
 
-    pub fn log_quote(&self, line: &str) -> Evidence {
-        self.log_quote_around(line, 0)
-    }
-
-    fn log_quote_around(&self, line: &str, focus: usize) -> Evidence {
+    fn log_quote(&self, line: &str, focus: usize) -> Evidence {
         quote_around(format!("{}{}", self.log_origin, self.place()), if self.withheld { "" } else { line }, focus)
     }
 
-    pub fn hit_quote(&self, hit: &Hit) -> Evidence {
-        self.log_quote_around(self.log.text(hit).1, hit.found.span.start.midpoint(hit.found.span.end))
+    /// The lines of the log that prove a hit or, with none, that tell most.
+    pub fn proof(&self, hit: Option<&Hit>) -> Vec<Evidence> {
+        self.log.proof(hit).into_iter().map(|(line, focus)| self.log_quote(line, focus)).collect()
     }
 
     pub fn last_words(&self) -> Option<Evidence> {
-        Some(self.log_quote(self.log.last_line()?))
+        Some(self.log_quote(self.log.last_line()?, 0))
     }
 
     pub fn status_quote(&self, text: &str) -> Evidence {
@@ -166,23 +184,6 @@ impl<'a> Scene<'a> {
     pub fn kubectl(&self, words: &'static str) -> Command {
         Command::new("kubectl").option("-n", self.namespace).words(words)
     }
-
-    /// The `docker run` line that repeats the container's command.
-    pub fn docker_run(&self) -> Option<Suggestion> {
-        let container = self.container;
-        let user = container.security.run_as_user.map(|user| user.to_string()).unwrap_or_default();
-        let run = if container.security.read_only_root_filesystem {
-            "docker run --rm --read-only"
-        } else {
-            "docker run --rm"
-        };
-        Command::new(run)
-            .option("--user", &user)
-            .option("--workdir", &container.working_dir)
-            .option("--entrypoint", container.command.first().map_or("", |program| program))
-            .image(&container.image, container.command.iter().skip(1).chain(&container.args))
-            .to("Repeat the command outside the cluster, adding the variables and volumes that it needs.")
-    }
 }
 
 pub fn event_quote(event: &EventRecord) -> Evidence {
@@ -192,6 +193,10 @@ pub fn event_quote(event: &EventRecord) -> Evidence {
 pub fn event_origin(event: &EventRecord) -> String {
     let times = if event.count > 1 { format!(" ({} times)", event.count) } else { String::new() };
     format!("event {}{times}", event.reason)
+}
+
+pub fn run_seconds(ended: &Termination) -> Option<i64> {
+    Some(seconds_between(ended.started_at.filter(|start| start.as_second() > 0)?, ended.finished_at?))
 }
 
 pub fn seconds_between(earlier: Timestamp, later: Timestamp) -> i64 {

@@ -1,21 +1,21 @@
 //! The values that a rule's sentences may name: its own groups, and what any error line tends to hold.
 
-use super::{Fixed, Match};
+use super::{log::message, quote::clip, signatures::Match, template};
 use crate::{
-    api::{Finding, Suggestion},
-    engine::diagnose::{finding::clip, template},
+    api::{Confidence, Finding, Suggestion},
+    config::RuleTag,
+    text::pattern::Fixed,
 };
 
-/// Found in the line even when the pattern has no group of that name.
-pub const ALWAYS_KNOWN: &[&str] = &["message", "path", "address", "image"];
-
 const MAX_VALUE_BYTES: usize = 160;
+pub const MAX_MESSAGE_BYTES: usize = 240;
 
 static PATH: Fixed = Fixed::new(
     r#"(?:^|[\s'"`(\[=<\x98\x9c]|file:)(?P<it>\.{0,2}/(?:[\w.@~+-]|\[REDACTED\])(?:[\w.@~+/%=*-]|\[REDACTED\])*)"#,
 );
 static QUOTED_FILE: Fixed = Fixed::new(r#"['"`](?P<it>[\w.-]+(?:/[\w./-]*|\.[a-z]\w*))['"`]"#);
-static BARE_FILE: Fixed = Fixed::new(r"\b(?:open|stat|mkdir|read|cat:) (?P<it>[\w./-]+):");
+static BARE_FILE: Fixed =
+    Fixed::new(r"\b(?:open|stat|mkdir|read|cat:|(?:rb|dir)_\w+ -) (?P<it>[\w./-]+)(?::| \(Errno)");
 static HOST_AND_PORT: Fixed = Fixed::new(
     r#"(?:host=|server at |server on |host )['"(]?(?P<host>[\w.-]+)['")]?(?: \([^)]*\))?,? port[= ](?P<port>\d+)"#,
 );
@@ -26,19 +26,14 @@ static URL_HOST: Fixed = Fixed::new(r"\b[a-z+]+://(?:[^\s/@]*@)?(?P<it>[\w.-]+)"
 static NAMED_HOST: Fixed =
     Fixed::new(r#"(?:server (?:at|on)|host(?:name)?(?: name)?[=:]?|resolve|lookup) ?['"(](?P<it>[\w.:-]+)['")]"#);
 static SOURCE_FILE: Fixed = Fixed::new(r"\.(?:go|py|rb|rs|js|mjs|ts|java|kt|scala|cs|cc|cpp|c|h|php|ex|erl)(?::\d+)?$");
-static STRUCTURED_ERROR: Fixed = Fixed::new(r#"\b(?:err|error|exception)"?[=:] ?"(?P<it>(?:[^"\\]|\\.)+)""#);
-static STRUCTURED_MESSAGE: Fixed = Fixed::new(r#"\b(?:msg|message)"?[=:] ?"(?P<it>(?:[^"\\]|\\.)+)""#);
-static HEADER: Fixed = Fixed::new(
-    r"^(?:\s+|(?-i:[IWEF])\d{4} [^\]]*\]|\[[^\]]*\]:?|\d[\d:.,/TZ+-]{5,}|[-|:]+ |(?-i:[IWEF]) \S+:\d+\]|(?-i:FATAL|ERROR|CRITICAL|WARN(?:ING)?|INFO)\b:?|Caused by:|--->)+",
-);
 
 /// Where a match's values come from.
 pub struct Values<'a> {
     pub found: &'a Match<'a>,
     /// The text that matched.
     pub line: &'a str,
-    /// The same as it was printed, with any escapes.
-    pub printed: &'a str,
+    /// What it says, without its time and level.
+    pub message: String,
     /// The other lines of the same error, nearest first.
     pub nearby: Vec<&'a str>,
     /// Its stack frames.
@@ -56,18 +51,38 @@ impl Values<'_> {
         if self.withheld {
             return None;
         }
-        self.read(name).map(|value| clip(&value, MAX_VALUE_BYTES))
+        let value = self.read(name)?;
+        Some(if value.contains(": ") || name == "message" {
+            message::shorten(&value, MAX_MESSAGE_BYTES)
+        } else {
+            clip(&value, MAX_VALUE_BYTES)
+        })
+    }
+
+    /// Such as ` at db:5432`, or nothing.
+    pub fn phrase(&self, preposition: &str, name: &str) -> String {
+        self.get(name).map(|value| format!(" {preposition} {value}")).unwrap_or_default()
+    }
+
+    pub fn has_tag(&self, tag: RuleTag) -> bool {
+        self.found.rule.tags.contains(&tag)
     }
 
     /// The value even when it may not be repeated, for deciding on a cause.
     pub fn read(&self, name: &str) -> Option<String> {
         let mut lines = std::iter::once(self.line).chain(self.nearby.iter().copied());
-        self.found.pattern.group(self.line, name).map(|value| value.trim().to_owned()).or_else(|| match name {
-            "message" => Some(message(self.printed)),
-            "path" => lines.find_map(path),
-            "address" => lines.clone().find_map(address).or_else(|| lines.find_map(host)),
-            _ => None,
-        })
+        self.found
+            .pattern
+            .and_then(|pattern| pattern.group(self.line, name))
+            .map(|value| value.trim().to_owned())
+            .or_else(|| match name {
+                "message" => Some(self.message.clone()),
+                "path" => {
+                    path(self.line).or_else(|| lines.clone().filter_map(path).min_by_key(|path| !path.starts_with('/')))
+                }
+                "address" => lines.clone().find_map(address).or_else(|| lines.find_map(host)),
+                _ => None,
+            })
     }
 
     /// Whether any line of the error, other than a frame, matches.
@@ -90,7 +105,7 @@ impl Values<'_> {
         {
             summary = format!("{}: {message}", summary.trim_end_matches('.'));
         }
-        if summary.ends_with("..") && !summary.ends_with("...") {
+        if ["..", "!.", "?.", ",."].iter().any(|end| summary.ends_with(end)) && !summary.ends_with("...") {
             summary.pop();
         } else if !summary.ends_with(['.', '?', '!', '…']) {
             summary.push('.');
@@ -99,9 +114,11 @@ impl Values<'_> {
             text: template::render_suggestion(text, |name| self.get(name)),
             ..Suggestion::default()
         };
+        let lacks_operand =
+            self.has_tag(RuleTag::NeedsOperand) && !template::render(&rule.summary, |name| self.read(name)).1;
         Finding {
             cause: rule.cause.clone(),
-            confidence: rule.confidence,
+            confidence: if lacks_operand { rule.confidence.min(Confidence::Medium) } else { rule.confidence },
             summary,
             suggestions: rule.suggestions.iter().map(suggest).filter(|made| !made.text.is_empty()).collect(),
             runbook: rule.runbook.clone(),
@@ -109,17 +126,6 @@ impl Values<'_> {
             ..Finding::default()
         }
     }
-}
-
-/// A line without its time, level and other framing.
-pub fn message(line: &str) -> String {
-    let fields: Vec<_> =
-        [&STRUCTURED_MESSAGE, &STRUCTURED_ERROR].iter().filter_map(|field| field.group(line, "it")).collect();
-    if !fields.is_empty() {
-        return fields.join(": ").replace("\\\"", "\"").replace("\\n", " ");
-    }
-    let body = HEADER.find(line).and_then(|header| line.get(header.end..)).filter(|body| !body.is_empty());
-    body.unwrap_or(line).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Each value of the group `it` in turn, with what follows it.
@@ -138,7 +144,8 @@ fn path(line: &str) -> Option<String> {
     let is_source = |path: &str, after: &str| {
         let numbered =
             after.strip_prefix([':', '(']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        after.starts_with(": line ") || after.starts_with(" on line ") || (numbered && SOURCE_FILE.is_match(path))
+        let is_speaker = path.contains("bin/") && line.starts_with(path) && after.matches(": ").count() > 1;
+        is_speaker || after.starts_with(": line ") || after.starts_with(" on line ") || numbered
     };
     let absolute = every(&PATH, line).filter(|(path, after)| !is_source(path, after)).last().map(|(path, _)| path);
     let found = absolute.or_else(|| QUOTED_FILE.group(line, "it")).or_else(|| BARE_FILE.group(line, "it"))?;
@@ -146,6 +153,9 @@ fn path(line: &str) -> Option<String> {
 }
 
 fn address(line: &str) -> Option<String> {
+    // Go prints both ends of a connection, as `read tcp SOURCE->DESTINATION`.
+    let is_ends = |(source, _): &(&str, &str)| source.ends_with(|c: char| c.is_ascii_digit());
+    let line = line.split_once("->").filter(is_ends).map_or(line, |(_, destination)| destination);
     if let (Some(host), Some(port)) = (HOST_AND_PORT.group(line, "host"), HOST_AND_PORT.group(line, "port")) {
         return Some(format!("{host}:{port}"));
     }
@@ -181,12 +191,7 @@ mod tests {
         let klog = "E0310 09:55:05.027 1 main.go:232] dial tcp 192.0.2.1:443: i/o timeout";
         assert_eq!(address(klog).as_deref(), Some("192.0.2.1:443"));
         assert_eq!(address("HTTPConnectionPool(host='api', port=80): Max retries").as_deref(), Some("api:80"));
+        assert_eq!(address("read tcp 10.1.0.4:51234->10.2.0.9:5432: i/o timeout").as_deref(), Some("10.2.0.9:5432"));
         assert_eq!(address("2026-03-10T09:55:05Z failed"), None);
-    }
-
-    #[test]
-    fn strips_framing_from_messages() {
-        assert_eq!(message("2026-03-10 09:55:05,120 ERROR [main] - no good"), "no good");
-        assert_eq!(message(r#"{"level":"fatal","msg":"start","error":"bad \"x\""}"#), r#"start: bad "x""#);
     }
 }
