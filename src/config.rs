@@ -126,6 +126,8 @@ pub struct Thresholds {
     pub never_ready_after: Option<Period>,
     /// How long any Job may run. The annotation `coroner.dev/max-run-time` sets this for one Job.
     pub job_stalled_after: Option<Period>,
+    /// How long a workload must go on failing before it alerts, unless the failure repeats sooner.
+    pub alert_after: Period,
     /// How long a workload must stay Ready to count as recovered.
     pub recovered_after: Period,
 }
@@ -137,6 +139,7 @@ impl Default for Thresholds {
             waiting_after: Period::minutes(30),
             never_ready_after: None,
             job_stalled_after: None,
+            alert_after: Period::minutes(1),
             recovered_after: Period::minutes(1),
         }
     }

@@ -6,6 +6,8 @@
 //! JSON from a watch, a list or a file is decoded by [`Decode`] into a model, which the table in [`kinds`] wraps in an
 //! [`Observation`] for the engine.
 
+mod controller;
+mod cron_job;
 mod decode;
 mod event;
 mod job;
@@ -17,6 +19,8 @@ mod node;
 mod observation;
 mod pod;
 
+pub use controller::*;
+pub use cron_job::*;
 pub use decode::*;
 pub use event::*;
 pub use job::*;

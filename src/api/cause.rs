@@ -44,6 +44,7 @@ causes! {
     UnhandledException, NativeCrash, GpuFault, Killed,
     PostStartHookFailed, PreStopHookFailed, LivenessProbeFailed, StartupProbeFailed, NeverReady, DeadlineExceeded,
     StuckTerminating, SidecarNotReady, SidecarBlocksCompletion, JobStalled,
+    NoLongerReady, RolloutStalled, ScheduleMissed,
     ImageNotFound, ImagePullDenied, InvalidImageName, RegistryUnreachable, RegistryRateLimited,
     MissingConfigMap, MissingSecret, SecurityContextConflict, VolumeMountFailed, SandboxCreationFailed,
     InsufficientResources, UntoleratedTaint, NodeSelectorMismatch, AffinityConflict, VolumeClaimUnbound,

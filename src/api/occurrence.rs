@@ -79,6 +79,12 @@ open_enum! {
         Stalled,
         /// Nothing has failed; a person asked for the report.
         Requested,
+        /// The Pod was Ready, and has stopped being so.
+        NoLongerReady,
+        /// A rollout makes no progress.
+        RolloutStalled,
+        /// A CronJob's runs do not start.
+        ScheduleMissed,
     }
 }
 

@@ -145,7 +145,7 @@ mod tests {
             Symptom::KNOWN,
             Symptom::as_str,
             "Exited CannotStart HookFailed Pending Rejected Evicted Preempted Stopped CannotCreatePods NeverReady \
-             StuckTerminating SidecarRunning Stalled Requested",
+             StuckTerminating SidecarRunning Stalled Requested NoLongerReady RolloutStalled ScheduleMissed",
         );
         assert_stored_as(ContainerRole::KNOWN, ContainerRole::as_str, "Regular Init Sidecar");
         assert_stored_as(LogSource::KNOWN, LogSource::as_str, "Read Followed TerminationMessage File");
@@ -156,6 +156,8 @@ mod tests {
              NotProvided",
         );
         assert_stored_as(Confidence::KNOWN, Confidence::as_str, "Low Medium High");
+        assert_stored_as(Impact::KNOWN, Impact::as_str, "None Degraded Down");
+        assert_stored_as(NotAlerting::KNOWN, NotAlerting::as_str, "Brief Ignored Muted ByDesign");
         assert_stored_as(Phase::KNOWN, Phase::as_str, "Active Resolved");
         assert_stored_as(Resolution::KNOWN, Resolution::as_str, "Recovered Removed Superseded");
         assert_stored_as(Relation::KNOWN, Relation::as_str, "Node PreviousRun");

@@ -37,6 +37,7 @@ use super::{
     printcolumn(name = "Cause", type_ = "string", json_path = ".status.diagnosis.cause"),
     printcolumn(name = "Count", type_ = "integer", json_path = ".spec.count"),
     printcolumn(name = "Phase", type_ = "string", json_path = ".status.phase"),
+    printcolumn(name = "Impact", type_ = "string", json_path = ".status.impact"),
     printcolumn(name = "Last Seen", type_ = "date", json_path = ".spec.lastSeen"),
     printcolumn(
         name = "Container",
@@ -107,6 +108,9 @@ pub struct FailureReportSpec {
     /// True when that Node report stands in place of this one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub superseded: bool,
+    /// True when failing is part of its work, as for a CI runner or an interactive Pod.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub never_alerts: bool,
     /// Coroner's record of what `count` includes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ledger: Ledger,

@@ -5,7 +5,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Remediation, is_default, open_enum::open_enum};
+use super::{Cause, Impact, NotAlerting, Remediation, Replicas, Runs, is_default, open_enum::open_enum};
 
 /// What Coroner concludes from the evidence.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +26,18 @@ pub struct FailureReportStatus {
     /// When it was resolved.
     #[serde(default, skip_serializing_if = "is_default")]
     pub resolved_at: Option<Timestamp>,
+    /// How bad it is: Down, Degraded or None. Absent for a Node, and from a report that a person asked for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub impact: Option<Impact>,
+    /// For a long-running workload that is failing: how many of its Pods are Ready.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub replicas: Option<Replicas>,
+    /// For a run that failed: how the latest runs of the same work went.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub runs: Option<Runs>,
+    /// Why it raises no alert, though it could: Brief, Ignored, Muted or ByDesign.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub not_alerting: Option<NotAlerting>,
     /// Reports that bear on this one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub related: Vec<Related>,

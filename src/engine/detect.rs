@@ -36,7 +36,10 @@ use crate::{
     config::Config,
     engine::{
         owners::{Workload, Workloads},
-        state::{events::EventStore, key::Key, nodes::Candidates, pods::PodRecord, successes::Successes},
+        state::{
+            controllers::Controllers, events::EventStore, key::Key, nodes::Candidates, pods::PodRecord,
+            successes::Successes,
+        },
     },
     model::{Change, ContainerInstance, Observation, Pod},
     text::redact::Environment,
@@ -57,6 +60,7 @@ pub struct Detector {
     pub(super) events: EventStore,
     pub(super) workloads: Workloads,
     pub(super) successes: Successes,
+    pub(super) controllers: Controllers,
     pub(super) candidates: Candidates,
     /// The signals of the call in progress.
     signals: Vec<Signal>,
@@ -77,6 +81,7 @@ impl Detector {
             workloads: Workloads::default(),
             successes: Successes::default(),
             candidates: Candidates::default(),
+            controllers: Controllers::default(),
             signals: Vec::new(),
         }
     }
@@ -88,6 +93,9 @@ impl Detector {
             Observation::Event(Change::Applied(event)) => self.observe_event(&event, now),
             Observation::Event(_) => {}
             Observation::Node(change) => self.candidates.observe(change),
+            Observation::Controller(kind, change) => self.controllers.observe(kind, &change),
+            Observation::CronJob(_) => {}
+            Observation::Namespace(_) => {}
             Observation::ReplicaSet(change) => {
                 self.note_replica_set(&change);
                 self.workloads.observe_replica_set(change);

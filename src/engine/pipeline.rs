@@ -5,9 +5,11 @@
 //! ```
 
 mod health;
+mod impact;
 mod interpret;
 pub mod one_shot;
 mod ongoing;
+mod silence;
 
 use std::sync::Arc;
 
@@ -38,6 +40,7 @@ pub struct Pipeline {
     pub(super) nodes: NodeWatch,
     ongoing: ongoing::Ongoing,
     absences: health::Absences,
+    readings: impact::Readings,
 }
 
 impl Pipeline {
@@ -47,6 +50,7 @@ impl Pipeline {
             nodes: NodeWatch::new(config.clone()),
             ongoing: ongoing::Ongoing::default(),
             absences: health::Absences::default(),
+            readings: impact::Readings::default(),
             config,
             sees_all_pods,
         }

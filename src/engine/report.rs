@@ -8,6 +8,7 @@
 //! tried again.
 
 pub mod alerting;
+pub mod assessment;
 pub mod caps;
 pub mod draft;
 mod episodes;

@@ -107,6 +107,11 @@ fn observation(object: &Value, is_deleted: bool) -> Observation {
         "Job" => Observation::Job(change(object, is_deleted)),
         "Event" => Observation::Event(change(object, is_deleted)),
         "Node" => Observation::Node(change(object, is_deleted)),
+        "Deployment" => Observation::Controller("Deployment", change(object, is_deleted)),
+        "StatefulSet" => Observation::Controller("StatefulSet", change(object, is_deleted)),
+        "DaemonSet" => Observation::Controller("DaemonSet", change(object, is_deleted)),
+        "CronJob" => Observation::CronJob(change(object, is_deleted)),
+        "Namespace" => Observation::Namespace(change(object, is_deleted)),
         _ => Observation::ReplicaSet(change(object, is_deleted)),
     }
 }

@@ -37,6 +37,8 @@ const PAGE_DEADLINE: Duration = Duration::from_secs(45);
 /// A watch that has gone this long without an error starts its back-off afresh.
 const STABLE_AFTER: Duration = Duration::from_secs(45);
 
+/// How often an optional kind that is refused or absent is asked for again.
+const UNAVAILABLE_PAUSE: Duration = Duration::from_secs(60);
 /// The server ends a watch on time, so one that lasts this much longer was cut off.
 const OVERDUE: Duration = Duration::from_secs(4);
 /// A watch that ends sooner than this is not reopened at once.
@@ -113,6 +115,7 @@ impl Watches {
 
         let (mut stream, mut synced, mut is_listing) = (start(), Some(synced), true);
         let mut announce_sync = || synced.take().map(|synced| synced.send(()));
+        let mut has_said_unavailable = false;
         let (mut backoff, mut calm_from) = (Backoff::default(), Instant::now());
         loop {
             // The watcher gives up on a silent watch by itself, but would wait for a list for ever.
@@ -145,6 +148,22 @@ impl Watches {
                     Error::TimedOut
                 }
             };
+            if scope.kind.is_optional && matches!(error.code(), Some(403 | 404)) {
+                if !std::mem::replace(&mut has_said_unavailable, true) {
+                    warn!(
+                        watch = health.name,
+                        "carrying on without this watch, and so blind to what only it shows: {error}"
+                    );
+                }
+                // What was known of them can no longer be kept true.
+                handle(Change::Listing(scope.namespace.clone()));
+                handle(Change::Listed(scope.namespace.clone()));
+                health.succeeded();
+                announce_sync();
+                sleep(UNAVAILABLE_PAUSE).await;
+                (stream, is_listing) = (start(), true);
+                continue;
+            }
             if calm_from.elapsed() > STABLE_AFTER {
                 backoff = Backoff::default();
             }

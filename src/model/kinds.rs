@@ -17,8 +17,9 @@ pub struct Kind {
     pub plural: &'static str,
     /// Other groups under which a saved file may have it.
     pub other_groups: &'static [&'static str],
-    /// A kind that is not is watched only by an operator that looks after Nodes.
     pub is_namespaced: bool,
+    /// Whether Coroner carries on without it, where it may not be listed or is not served.
+    pub is_optional: bool,
     /// What the operator must be allowed to do with it.
     pub verbs: &'static [&'static str],
     pub label_selector: LabelSelector,
@@ -47,6 +48,15 @@ pub enum Stage {
 pub const REPLICA_SETS: Kind =
     Kind { other_groups: &["extensions"], label_selector: LabelSelector::OneOff, ..Kind::of::<apps::ReplicaSet>() };
 pub const NODES: Kind = Kind { is_namespaced: false, ..Kind::of::<core::Node>() };
+pub const NAMESPACES: Kind = Kind { is_namespaced: false, is_optional: true, ..Kind::of::<core::Namespace>() };
+pub const DEPLOYMENTS: Kind =
+    Kind { is_optional: true, label_selector: LabelSelector::OneOff, ..Kind::of::<apps::Deployment>() };
+pub const STATEFUL_SETS: Kind =
+    Kind { is_optional: true, label_selector: LabelSelector::OneOff, ..Kind::of::<apps::StatefulSet>() };
+pub const DAEMON_SETS: Kind =
+    Kind { is_optional: true, label_selector: LabelSelector::OneOff, ..Kind::of::<apps::DaemonSet>() };
+pub const CRON_JOBS: Kind =
+    Kind { is_optional: true, label_selector: LabelSelector::Always, ..Kind::of::<batch::CronJob>() };
 pub const EVENTS: Kind = Kind { other_groups: &["events.k8s.io"], stage: Stage::Events, ..Kind::of::<core::Event>() };
 pub const JOBS: Kind = Kind { label_selector: LabelSelector::Always, stage: Stage::Jobs, ..Kind::of::<batch::Job>() };
 pub const PODS: Kind = Kind {
@@ -60,6 +70,11 @@ pub const PODS: Kind = Kind {
 /// [`Observation`] holds, and a model says whether it needs only the metadata.
 pub fn visit<V: Visitor>(visitor: &mut V) -> Vec<V::Output> {
     vec![
+        visitor.visit(&NAMESPACES, |change| Observation::Namespace(owned(change))),
+        visitor.visit(&DEPLOYMENTS, |change| Observation::Controller(DEPLOYMENTS.name, owned(change))),
+        visitor.visit(&STATEFUL_SETS, |change| Observation::Controller(STATEFUL_SETS.name, owned(change))),
+        visitor.visit(&DAEMON_SETS, |change| Observation::Controller(DAEMON_SETS.name, owned(change))),
+        visitor.visit(&CRON_JOBS, |change| Observation::CronJob(owned(change))),
         visitor.visit(&REPLICA_SETS, |change| Observation::ReplicaSet(owned(change))),
         visitor.visit(&NODES, |change| Observation::Node(owned(change))),
         visitor.visit(&EVENTS, |change| Observation::Event(owned(change))),
@@ -124,6 +139,7 @@ impl Kind {
             plural,
             other_groups: &[],
             is_namespaced: true,
+            is_optional: false,
             verbs: &["list", "watch"],
             label_selector: LabelSelector::Never,
             stage: Stage::Background,

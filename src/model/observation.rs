@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Event, Job, MetaOnly, Node, Pod};
+use super::{Controller, CronJob, Event, Job, MetaOnly, Node, Pod};
 
 /// One step of a watch.
 pub enum Change<T> {
@@ -32,4 +32,8 @@ pub enum Observation {
     Event(Change<Event>),
     Node(Change<Node>),
     ReplicaSet(Change<MetaOnly>),
+    /// With the name of its kind, which the items of a list do not state.
+    Controller(&'static str, Change<Controller>),
+    CronJob(Change<CronJob>),
+    Namespace(Change<MetaOnly>),
 }

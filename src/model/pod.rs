@@ -111,6 +111,8 @@ pub struct ContainerSpec {
     pub startup_probe: Option<ProbeTiming>,
     pub readiness_probe: Option<ProbeTiming>,
     pub lifecycle: Option<Lifecycle>,
+    pub stdin: bool,
+    pub tty: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]

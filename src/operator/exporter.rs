@@ -14,7 +14,7 @@ use prometheus::{
 };
 
 use crate::{
-    api::{Action, Cause, RemediationState},
+    api::{Action, Cause, Impact, RemediationState},
     config,
     engine::{
         owners::Series,
@@ -40,6 +40,7 @@ struct Families {
     last_failure: IntGaugeVec,
     last_failed_run: IntGaugeVec,
     workload_failing: IntGaugeVec,
+    impact: IntGaugeVec,
     node_failing: IntGaugeVec,
     remediations: IntGaugeVec,
     omitted: IntGaugeVec,
@@ -64,7 +65,8 @@ struct Totals {
     last_failure: i64,
     /// Absent unless it is run to completion.
     last_failed_run: Option<i64>,
-    failing: bool,
+    /// 2 for an alert on what is down, 1 for one on what is degraded, and 0 for none.
+    impact: i64,
     /// Empty unless a remediation was ever considered.
     remediations: BTreeMap<RemediationState, i64>,
 }
@@ -120,6 +122,10 @@ impl Families {
                 "When a run last failed for good, or 0 if a later run has succeeded.",
             ),
             workload_failing: by_workload("workload_failing", "1 while a workload fails or a run is stuck."),
+            impact: by_workload(
+                "workload_impact",
+                "While a workload alerts: 2 if it is down, and 1 if it is degraded.",
+            ),
             node_failing: unexported.gauges("node_failing", "1 while a Node's report is active.", &["node", "cause"]),
             remediations: unexported.gauges(
                 "remediations",
@@ -130,13 +136,14 @@ impl Families {
         }
     }
 
-    fn all(&self) -> [&IntGaugeVec; 8] {
+    fn all(&self) -> [&IntGaugeVec; 9] {
         [
             &self.failures,
             &self.active,
             &self.last_failure,
             &self.last_failed_run,
             &self.workload_failing,
+            &self.impact,
             &self.node_failing,
             &self.remediations,
             &self.omitted,
@@ -155,12 +162,15 @@ impl Families {
             if let Some(time) = totals.last_failed_run {
                 self.last_failed_run.with_label_values(&labels).set(time);
             }
+            if !workload.is_node {
+                self.impact.with_label_values(&labels).set(totals.impact);
+            }
             let failing = if workload.is_node {
                 self.node_failing.with_label_values(&[&workload.name, &workload.cause])
             } else {
                 self.workload_failing.with_label_values(&labels)
             };
-            failing.set(failing.get().max(totals.failing.into()));
+            failing.set(failing.get().max(totals.impact.min(1)));
 
             let Some(room) = remediation_room.checked_sub(totals.remediations.len()) else {
                 omitted += 1;
@@ -203,9 +213,14 @@ impl Totals {
     fn add(&mut self, report: &ReportSummary) {
         self.add_failures(report.count, report.last_seen);
         self.active += i64::from(report.is_active());
-        self.failing |= report.is_active() && report.is_down();
+        if report.alerts() {
+            self.impact = self.impact.max(if report.assessment.impact == Some(Impact::Down) { 2 } else { 1 });
+        }
         if report.outcome.is_some() {
-            let failed_at = report.last_seen.filter(|_| report.is_failed_run()).map_or(0, |time| time.as_second());
+            let failed_at = report
+                .last_seen
+                .filter(|_| report.is_failed_run() && report.assessment.not_alerting.is_none())
+                .map_or(0, |time| time.as_second());
             self.last_failed_run = self.last_failed_run.max(Some(failed_at));
         }
         for state in ALERTING_STATES.into_iter().filter(|_| report.remediation.is_some()) {
@@ -222,7 +237,7 @@ impl Totals {
     }
 
     fn may_alert(&self) -> bool {
-        self.failing || self.last_failed_run > Some(0)
+        self.impact > 0 || self.last_failed_run > Some(0)
     }
 }
 

@@ -36,14 +36,14 @@ const fn need_of(kind: &Kind) -> Need {
 
 /// In the order in which a lack is told: by group, with Pods first.
 fn needs_in_namespace() -> Vec<Need> {
-    let watched = kinds::watched().into_iter().filter(|kind| kind.is_namespaced).map(need_of);
+    let watched = kinds::watched().into_iter().filter(|kind| kind.is_namespaced && !kind.is_optional).map(need_of);
     let mut needs: Vec<Need> = watched.chain(BESIDE_WATCHES).collect();
     needs.sort_by_key(|(group, path, _)| (*group, !path.starts_with(kinds::PODS.plural)));
     needs
 }
 
 fn needs_in_cluster() -> Vec<Need> {
-    kinds::watched().into_iter().filter(|kind| !kind.is_namespaced).map(need_of).collect()
+    kinds::watched().into_iter().filter(|kind| !kind.is_namespaced && !kind.is_optional).map(need_of).collect()
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -107,7 +107,8 @@ fn scopes(kind: &'static Kind, config: &Config) -> Vec<Scope> {
     }
     let places = match kind.is_namespaced {
         true => namespaces(config),
-        false if config.watch.looks_after_nodes() => vec![None],
+        false if *kind == kinds::NODES && config.watch.looks_after_nodes() => vec![None],
+        false if *kind == kinds::NAMESPACES && config.watch.namespaces.is_empty() => vec![None],
         false => Vec::new(),
     };
     let labels = if kind.label_selector == LabelSelector::Always { config.watch.label_selector.as_str() } else { "" };

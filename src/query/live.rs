@@ -94,6 +94,8 @@ impl Reader<'_> {
             let namespace = self.cluster.scope.as_deref().filter(|_| kind.is_namespaced);
             let labels = if kind.label_selector == LabelSelector::Never { "" } else { labels };
             match self.list(kind, namespace, selecting(labels)).await {
+                // Few may list them, and they only ever silence a report.
+                Err(Error::Forbidden { .. }) if *kind == kinds::NAMESPACES => {}
                 // Pods alone say much, so a refusal of anything else only costs detail.
                 Err(Error::Forbidden { action, .. }) if *kind != kinds::PODS => {
                     self.notes.note(&format!("warning: you may not {action}, so the diagnosis goes without them"));

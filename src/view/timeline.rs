@@ -157,6 +157,9 @@ fn happening(occurrence: &Occurrence) -> String {
         (Symptom::StuckTerminating, _) => format!("{pod} did not finish terminating"),
         (Symptom::SidecarRunning, _) => format!("{pod} finished, but a sidecar runs on"),
         (Symptom::Stalled, _) => format!("{pod} ran past its expected time"),
+        (Symptom::NoLongerReady, _) => format!("{pod} stopped being Ready"),
+        (Symptom::RolloutStalled, _) => "The rollout stopped making progress".into(),
+        (Symptom::ScheduleMissed, _) => "A scheduled run did not start".into(),
         (Symptom::Requested, _) => format!("{pod} recorded on request"),
         (Symptom::Other(name), _) => format!("{pod}: {name}"),
     }

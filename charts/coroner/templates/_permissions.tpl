@@ -6,7 +6,11 @@ observe:
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [pods/log, namespaces], verbs: [get]}
   - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch]}
-  - {apiGroups: [apps], resources: [replicasets], verbs: [list, watch]}
+  - {apiGroups: [apps], resources: [replicasets, deployments, statefulsets, daemonsets], verbs: [list, watch]}
+  - {apiGroups: [batch], resources: [cronjobs], verbs: [list, watch]}
+# A Namespace's annotations can silence all that is in it.
+observeNamespaces:
+  - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}
 events:
   - {apiGroups: [""], resources: [events], verbs: [list, watch]}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
@@ -52,6 +56,9 @@ What the configuration calls for, as a list of {in: NAMESPACE, grant: [PURPOSEâ€
 - {in: {{ $home }}, grant: [events, reports, lead]}
 {{- range $namespaces | default (list "*") }}
 - {in: {{ quote . }}, grant: [observe, events, reports]}
+{{- end }}
+{{- if not $namespaces }}
+- {in: "*", grant: [observeNamespaces]}
 {{- end }}
 {{- if $nodes }}
 - {in: "*", grant: [observeNodes]}

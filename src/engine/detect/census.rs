@@ -20,6 +20,8 @@ pub struct Census {
     pub deleting: u32,
     pub succeeded: u32,
     pub failed: u32,
+    /// Those of the live ones that are Ready at this moment.
+    pub ready: u32,
 }
 
 impl Census {
@@ -34,6 +36,7 @@ impl Detector {
         let mut censuses: HashMap<Key, Census> = workloads.map(|key| (key, Census::default())).collect();
         for (pod, record) in &self.pods {
             let Some(census) = censuses.get_mut(&record.workload) else { continue };
+            census.ready += u32::from(record.life == Life::Live && record.is_ready());
             *match record.life {
                 _ if self.is_stuck(pod) => &mut census.failing,
                 Life::Succeeded => &mut census.succeeded,
@@ -53,6 +56,12 @@ impl Detector {
     /// A Job's outcome and whether it still exists, if it is known.
     pub fn job_outcome(&self, uid: &str) -> Option<(Outcome, bool)> {
         self.jobs.get(&Key::of(uid)).map(|job| (job.outcome, job.deleted_at.is_none()))
+    }
+
+    /// Whether a crashed Pod is Ready again, though not yet for long enough to count as recovered.
+    pub fn is_on_probation(&self, failure: &Failure) -> bool {
+        let pod = failure.pod.as_ref().and_then(|pod| self.pods.get(&Key::of(&pod.uid)));
+        matches!(failure.symptom, Symptom::Exited | Symptom::HookFailed) && pod.is_some_and(|pod| pod.is_ready())
     }
 
     /// Whether a failure that was emitted earlier still holds.

@@ -120,7 +120,7 @@ impl Detector {
         } else if pod.status.phase == "Succeeded" {
             failure.outcome = failure.outcome.and(Some(Outcome::Succeeded));
         }
-        visit.record.is_failing |= visit.record.steady_at == i64::MAX;
+        visit.record.is_failing |= !visit.record.is_ready();
         self.emit(failure, visit.now);
     }
 

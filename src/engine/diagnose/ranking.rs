@@ -29,6 +29,8 @@ pub fn candidates(input: &DiagnosisInput) -> Vec<Candidate> {
     };
     match input.occurrence.symptom {
         Symptom::Requested | Symptom::Other(_) => {}
+        Symptom::NoLongerReady => {}
+        Symptom::RolloutStalled => {}
         Symptom::NeverReady => {
             waited(&mut found, Some(probes::never_ready(input)));
             found.extend(probes::behind(input));
@@ -36,6 +38,7 @@ pub fn candidates(input: &DiagnosisInput) -> Vec<Candidate> {
         Symptom::Stalled => waited(&mut found, Some(stuck::stalled(input))),
         Symptom::StuckTerminating => found.push(stuck::terminating(input)),
         Symptom::SidecarRunning => found.push(stuck::sidecar_running(input)),
+        Symptom::ScheduleMissed => {}
         Symptom::Stopped => {
             waited(&mut found, disruption::deadline(input));
             // A Pod that never got to run did not need more time.

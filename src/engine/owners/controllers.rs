@@ -95,6 +95,10 @@ impl Workloads {
             owner: is_run.then(|| labelled_owner(meta, config).or_else(prefix)).flatten(),
             is_run,
             can_finish: pod.runs_to_completion(),
+            // Such a Pod ends with the status of the last thing that a person typed.
+            never_alerts: controller.is_none()
+                && pod.runs_to_completion()
+                && pod.spec.containers.iter().any(|it| it.stdin && it.tty),
             team_labels: team_labels(meta, config),
         }
     }
@@ -116,6 +120,7 @@ impl Workloads {
             owner: None,
             is_run: false,
             can_finish: false,
+            never_alerts: false,
             team_labels: BTreeMap::new(),
         }
     }

@@ -22,6 +22,8 @@ pub struct Workload {
     pub is_run: bool,
     /// Whether it is meant to end, and so has an outcome.
     pub can_finish: bool,
+    /// Whether failing is part of its work.
+    pub never_alerts: bool,
     pub team_labels: BTreeMap<String, String>,
 }
 
@@ -34,6 +36,7 @@ impl Workload {
             owner: controller.or_else(|| labelled_owner(job, config)).or_else(|| prefix_owner(job)),
             is_run: true,
             can_finish: true,
+            never_alerts: false,
             team_labels: team_labels(job, config),
         }
     }

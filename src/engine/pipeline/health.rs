@@ -10,7 +10,7 @@ use crate::{
     engine::{
         detect::Census,
         owners::workload_key,
-        report::{status::WorkloadHealth, summary::ReportSummary},
+        report::{assessment::Assessment, status::WorkloadHealth, summary::ReportSummary},
         state::key::Key,
     },
 };
@@ -26,6 +26,8 @@ pub struct SubjectState {
     pub health: WorkloadHealth,
     /// Whether a Pod of it has failed, and is still there to be read.
     pub has_failed_pod: bool,
+    /// As if the report stayed open.
+    pub assessment: Assessment,
 }
 
 /// For workloads that have reports and no Pods: since when, and when that was last asked.
@@ -52,8 +54,10 @@ impl Pipeline {
             now.duration_since(*asked) < QUIET && censuses.get(workload).is_none_or(|census| census.live() == 0)
         });
         let none = Census::default();
-        let state = |report: &&ReportSummary| {
-            let census = censuses.get(&key_of(report)).unwrap_or(&none);
+        let censuses: Vec<&Census> =
+            reports.iter().map(|report| censuses.get(&key_of(report)).unwrap_or(&none)).collect();
+        let assessments = self.assess(reports, &censuses, now);
+        let state = |((report, census), assessment): ((&&ReportSummary, &Census), _)| {
             let health = if report.subject.kind == "Node" {
                 self.nodes.health(report, now)
             } else if report.outcome.is_some() {
@@ -61,9 +65,9 @@ impl Pipeline {
             } else {
                 self.workload_health(report, census, now)
             };
-            SubjectState { health, has_failed_pod: census.failed + census.failing > 0 }
+            SubjectState { health, has_failed_pod: census.failed + census.failing > 0, assessment }
         };
-        reports.iter().map(state).collect()
+        reports.iter().zip(censuses).zip(assessments).map(state).collect()
     }
 
     fn run_health(&self, report: &ReportSummary, census: &Census) -> WorkloadHealth {
@@ -76,7 +80,7 @@ impl Pipeline {
                     (exists, is_over, is_over && census.failed == 0 && census.succeeded > 0)
                 }
             };
-        let last_success = self.detector.successes.latest(Key::of((&report.namespace, report.series())));
+        let last_success = self.detector.successes.latest(report.series_key());
         let later_run_succeeded = last_success.is_some() && last_success >= report.first_seen;
         if succeeded || report.outcome == Some(Outcome::Succeeded) || (later_run_succeeded && (is_over || !exists)) {
             WorkloadHealth::Recovered

@@ -215,7 +215,9 @@ impl OneShot {
         for ((report, summary), state) in reports.iter_mut().zip(&summaries).zip(states) {
             // What is missing from a set of files need not be gone from the cluster.
             let health = if state.health == WorkloadHealth::Removed { WorkloadHealth::Failing } else { state.health };
-            status::set_conditions(report, status::resolution(summary, true, health), self.at);
+            let resolution = status::resolution(summary, true, health);
+            status::set_conditions(report, resolution, self.at);
+            state.assessment.given(summary.outcome, resolution).set_in(report.status.get_or_insert_default());
         }
         sort_most_pressing_first(&mut reports);
         reports

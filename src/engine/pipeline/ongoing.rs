@@ -36,8 +36,12 @@ impl Ongoing {
         signals.extend(is_full.then_some(Signal::Dropped(Dropped::OngoingFailures)));
     }
 
+    pub fn of(&self, report: &ReportSummary) -> &[Failure] {
+        self.0.get(&Key::of((&report.namespace, &report.name))).map_or(&[], Vec::as_slice)
+    }
+
     fn remember(&mut self, failure: &Failure) -> bool {
-        let report = Key::of(&failure.report);
+        let report = Key::of((&failure.report.namespace, &failure.report.name));
         if self.0.len() >= MAX_ONGOING && !self.0.contains_key(&report) {
             return false;
         }

@@ -17,12 +17,17 @@ impl ReportSummary {
         self.outcome == Some(Outcome::Failed) && (self.is_active() || self.resolution == Some(Resolution::Removed))
     }
 
+    /// Whether an alert on a failing workload or node, or on a stuck run, fires now.
+    pub fn alerts(&self) -> bool {
+        self.is_active() && self.is_down() && self.assessment.not_alerting.is_none()
+    }
+
     /// A deleted Job or a cordoned node resolves its report, and may still wait for a person.
     pub fn open_remediation(&self) -> Option<RemediationState> {
         self.remediation.filter(|state| self.is_active() || (self.has_acted && *state == RemediationState::Blocked))
     }
 
-    /// Whether it calls for an alert on a workload or node that is failing, or on a run that is stuck.
+    /// Whether it is about a workload or node that has not recovered, or a run that is stuck.
     pub fn is_down(&self) -> bool {
         let is_stuck = matches!(
             self.symptom,

@@ -33,13 +33,14 @@ pub struct Identity {
     pub subject: Subject,
     pub owner: Option<Owner>,
     pub class: Class,
+    never_alerts: bool,
     team_labels: BTreeMap<String, String>,
 }
 
 impl Identity {
     fn of(workload: &Workload, class: Class) -> Self {
-        let Workload { subject, owner, team_labels, .. } = workload.clone();
-        Self { subject, owner, class, team_labels }
+        let Workload { subject, owner, never_alerts, team_labels, .. } = workload.clone();
+        Self { subject, owner, class, never_alerts, team_labels }
     }
 }
 
@@ -119,7 +120,8 @@ impl Draft {
 
     fn add_node_failure(&mut self, trouble: NodeFailure) {
         let NodeFailure { subject, class, first_seen, last_seen, incident, .. } = trouble;
-        self.identity = Some(Identity { subject, owner: None, class, team_labels: BTreeMap::new() });
+        self.identity =
+            Some(Identity { subject, owner: None, class, never_alerts: false, team_labels: BTreeMap::new() });
         self.widen(first_seen, last_seen);
         self.node = Some(Box::new(incident));
     }
@@ -201,7 +203,7 @@ impl Draft {
     }
 
     fn merge_facts(&self, spec: &mut FailureReportSpec) {
-        if let Some(Identity { subject, owner, class, team_labels }) = self.identity.clone() {
+        if let Some(Identity { subject, owner, class, never_alerts, team_labels }) = self.identity.clone() {
             // A workload that is created again numbers its revisions from the start.
             if subject.uid.as_ref().zip(spec.subject.uid.as_ref()).is_some_and(|(new, old)| new != old) {
                 spec.occurrences.iter_mut().filter_map(|it| it.pod.as_mut()).for_each(|pod| pod.revision_number = None);
@@ -209,6 +211,7 @@ impl Draft {
             spec.subject = Subject { uid: subject.uid.or(spec.subject.uid.take()), ..subject };
             spec.owner = owner.or(spec.owner.take());
             spec.class = Some(class);
+            spec.never_alerts |= never_alerts;
             spec.team_labels.extend(team_labels);
         }
         spec.first_seen = spec.first_seen.into_iter().chain(self.first_seen).min();

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
+use super::assessment::{Assessment, repeats};
 use crate::engine::detect::Failure;
 use crate::{
     api::{
         Cause, Class, FailureReport, FailureReportStatus, Mode, Outcome, Owner, Phase, RemediationState, ReportId,
         Resolution, Subject, Symptom,
     },
-    engine::owners::Series,
+    engine::{owners::Series, state::key::Key},
 };
 
 /// What the operator keeps in memory of each stored report: enough for caps, resolution and metrics.
@@ -39,6 +40,10 @@ pub struct ReportSummary {
     /// Absent once a new episode has begun, even while the phase still describes the last.
     pub resolution: Option<Resolution>,
     pub superseded: bool,
+    pub never_alerts: bool,
+    /// Whether it has happened so often that it is no accident.
+    pub repeats: bool,
+    pub assessment: Assessment,
     /// Absent where the remediation is only suggested.
     pub remediation: Option<RemediationState>,
     /// Whether Coroner has changed the subject.
@@ -68,6 +73,10 @@ impl ReportSummary {
     /// Whether a person asked for the report, and it has not been filled in yet.
     pub fn is_unanswered(&self) -> bool {
         self.class.is_none() && self.last_seen.is_none()
+    }
+
+    pub fn series_key(&self) -> Key {
+        Key::of((&self.namespace, self.series()))
     }
 
     pub fn series(&self) -> Series<'_> {
@@ -108,6 +117,9 @@ impl From<&FailureReport> for ReportSummary {
             remediation: remediation.filter(|step| step.mode != Mode::Suggest).map(|step| step.state),
             has_acted: remediation.is_some_and(|step| step.attempts > 0),
             superseded: spec.superseded,
+            never_alerts: spec.never_alerts,
+            repeats: repeats(spec),
+            assessment: status.map(Assessment::of).unwrap_or_default(),
             team_labels: spec.team_labels.clone(),
         }
     }

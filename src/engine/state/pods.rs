@@ -44,6 +44,10 @@ pub struct ContainerHistory {
 }
 
 impl PodRecord {
+    pub fn is_ready(&self) -> bool {
+        self.steady_at != i64::MAX
+    }
+
     pub fn history(&self, container: &str) -> Option<&ContainerHistory> {
         let name = Key::of(container);
         self.containers.iter().find(|history| history.name == name)

@@ -14,10 +14,13 @@ use super::{
 use crate::{
     api::{Dropped, FailureReport, FailureReportStatus, ReportId},
     archive::Archive,
-    engine::report::{
-        fit,
-        status::{self, RemediationStatus, WorkloadHealth},
-        summary::ReportSummary,
+    engine::{
+        pipeline::SubjectState,
+        report::{
+            fit,
+            status::{self, RemediationStatus},
+            summary::ReportSummary,
+        },
     },
     k8s::events::EventPublisher,
     metrics::pipeline::PipelineMetrics,
@@ -56,16 +59,16 @@ impl Context {
 
     async fn refresh(&self, id: &ReportId, verdicts: watch::Receiver<Arc<Verdicts>>) -> Result<(), Error> {
         let Some(stored) = self.read(id).await? else { return Ok(()) };
-        let health = match stored.report.spec.class {
+        let state = match stored.report.spec.class {
             // A report that a person asked for is a snapshot.
             None => None,
-            Some(_) => match self.health_of(id, &stored, verdicts).await {
+            Some(_) => match self.state_of(id, &stored, verdicts).await {
                 None => return Ok(()),
-                health => health,
+                state => state,
             },
         };
         let remediation = self.remediations.get(id);
-        let wanted = self.with_status(&stored.report, health, remediation.as_ref());
+        let wanted = self.with_status(&stored.report, state, remediation.as_ref());
         let status_before = stored.report.status.clone().unwrap_or_default();
         let has_changed = wanted.status != stored.report.status;
 
@@ -100,12 +103,12 @@ impl Context {
     }
 
     /// A sweep's answer about this generation of the report. An older one could resolve a failure that has returned.
-    async fn health_of(
+    async fn state_of(
         &self,
         id: &ReportId,
         stored: &Stored,
         mut verdicts: watch::Receiver<Arc<Verdicts>>,
-    ) -> Option<WorkloadHealth> {
+    ) -> Option<SubjectState> {
         let generation = stored.report.metadata.generation;
         if verdicts.borrow().get(id)?.entry.metadata.generation != generation {
             self.summaries.record(stored);
@@ -113,25 +116,28 @@ impl Context {
         let has_caught_up =
             |all: &Arc<Verdicts>| all.get(id).is_none_or(|it| it.entry.metadata.generation >= generation);
         let verdicts = timeout(SWEEP_DEADLINE, verdicts.wait_for(has_caught_up)).await.ok()?.ok()?;
-        verdicts.get(id).filter(|verdict| verdict.entry.metadata.generation == generation).map(|verdict| verdict.health)
+        verdicts.get(id).filter(|verdict| verdict.entry.metadata.generation == generation).map(|verdict| verdict.state)
     }
 
     fn with_status(
         &self,
         stored: &FailureReport,
-        health: Option<WorkloadHealth>,
+        state: Option<SubjectState>,
         remediation: Option<&RemediationStatus>,
     ) -> FailureReport {
         let mut report = stored.clone();
         let facts_changed =
             stored.status.as_ref().and_then(|status| status.observed_generation) != stored.metadata.generation;
         status::set_diagnosis(&mut report, &self.sanitiser.catalogue);
-        let resolution = match health {
-            Some(health) => status::resolution(&ReportSummary::from(stored), facts_changed, health),
+        let resolution = match state {
+            Some(state) => status::resolution(&ReportSummary::from(stored), facts_changed, state.health),
             None => request::resolve(&mut report),
         };
         status::set_conditions(&mut report, resolution, Timestamp::now());
         let status = report.status.get_or_insert_default();
+        if let Some(state) = state {
+            state.assessment.given(stored.spec.outcome, resolution).set_in(status);
+        }
         if let Some(remediation) = remediation {
             status::set_remediation(status, remediation);
         }

@@ -8,9 +8,12 @@ use super::dispatch::Task;
 use crate::{
     api::ReportId,
     config::Config,
-    engine::report::{
-        caps::{self, Limit},
-        status::{self, WorkloadHealth},
+    engine::{
+        pipeline::SubjectState,
+        report::{
+            caps::{self, Limit},
+            status,
+        },
     },
     metrics::pipeline::PipelineMetrics,
     operator::{
@@ -25,7 +28,7 @@ use crate::{
 pub struct Verdict {
     /// The report as it was then.
     pub entry: Arc<Entry>,
-    pub health: WorkloadHealth,
+    pub state: SubjectState,
     pub deletion: Option<Limit>,
 }
 
@@ -60,7 +63,7 @@ impl Sweep {
 
         let mut verdicts = Verdicts::with_capacity(entries.len());
         for (entry, state) in entries.iter().zip(states) {
-            verdicts.insert(entry.summary.id(), Verdict { entry: entry.clone(), health: state.health, deletion: None });
+            verdicts.insert(entry.summary.id(), Verdict { entry: entry.clone(), state, deletion: None });
         }
         for (summary, limit) in excess.deletions {
             verdicts.entry(summary.id()).and_modify(|verdict| verdict.deletion = Some(limit));
@@ -76,7 +79,7 @@ impl Sweep {
         work.into_iter().map(|(id, _, task)| (id, task)).collect()
     }
 
-    fn task(&self, id: &ReportId, Verdict { entry, health, deletion }: &Verdict) -> Option<Task> {
+    fn task(&self, id: &ReportId, Verdict { entry, state, deletion }: &Verdict) -> Option<Task> {
         let summary = &entry.summary;
         match deletion {
             Some(Limit::Expired) => return Some(Task::DeleteExpired),
@@ -88,7 +91,8 @@ impl Sweep {
         let is_stale = entry.facts_changed
             || entry.rules_version != self.rules_version
             || self.remediations.is_unwritten(id)
-            || (summary.class.is_some() && status::resolution(summary, false, *health) != summary.resolution);
+            || (summary.class.is_some() && status::resolution(summary, false, state.health) != summary.resolution)
+            || state.assessment.given(summary.outcome, summary.resolution) != summary.assessment;
         is_stale.then_some(Task::Refresh)
     }
 }
