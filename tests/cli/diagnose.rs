@@ -112,6 +112,15 @@ fn utf_16_without_a_byte_order_mark_is_refused_by_name() {
 }
 
 #[test]
+fn a_path_in_any_script_is_named_whole() {
+    for path in ["/data/entrée.csv", "/data/entre\u{301}e.csv", "/данные/вход.csv", "/data/模型/データ.bin"]
+    {
+        let ran = piped(format!("cat: can't open '{path}': No such file or directory\n"), &[]);
+        assert!(ran.stdout.contains(&format!("does not exist: {path}.")), "{}", ran.stdout);
+    }
+}
+
+#[test]
 fn unrelated_files_are_passed_over() {
     let folder = case();
     let unrelated: [(&str, &[u8]); 5] = [

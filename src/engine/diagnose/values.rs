@@ -10,9 +10,12 @@ use crate::{
 const MAX_VALUE_BYTES: usize = 160;
 pub const MAX_MESSAGE_BYTES: usize = 240;
 
-static PATH: Fixed = Fixed::new(
-    r#"(?:^|[\s'"`(\[=<\x98\x9c]|file:)(?P<it>\.{0,2}/(?:[\w.@~+-]|\[REDACTED\])(?:[\w.@~+/%=*-]|\[REDACTED\])*)"#,
-);
+/// The byte ranges are other scripts' letters in UTF-8. Those written without spaces count only after a separator, as
+/// prose may follow a path directly.
+static PATH: Fixed = Fixed::new(concat!(
+    r#"(?:^|[\s'"`(\[=<\x98\x9c]|file:)(?P<it>\.{0,2}/(?:[\w.@~+-]|[\xc3-\xe1][\x80-\xbf]+|\[REDACTED\])"#,
+    r"(?:[/_-](?:(?:\xe3[\x81-\x83]|[\xe4-\xed])[\x80-\xbf]+)+|[\w.@~+/%=*-]|[\xc3-\xe1][\x80-\xbf]+|\[REDACTED\])*)",
+));
 static QUOTED_FILE: Fixed = Fixed::new(r#"['"`](?P<it>[\w.-]+(?:/[\w./-]*|\.[a-z]\w*))['"`]"#);
 static BARE_FILE: Fixed =
     Fixed::new(r"\b(?:open|stat|mkdir|read|cat:|(?:rb|dir)_\w+ -) (?P<it>[\w./-]+)(?::| \(Errno)");
