@@ -16,7 +16,6 @@ mod log_policy;
 mod logging;
 mod preflight;
 mod queue;
-mod remediation;
 mod sanitiser;
 pub mod store;
 mod summaries;

@@ -18,8 +18,8 @@ pub struct Occurrence {
     /// CannotCreatePods, NeverReady, StuckTerminating, SidecarRunning, Stalled or Requested.
     pub symptom: Symptom,
     /// Occurrences with the same signature failed alike, so only the first and the latest of them are kept.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub signature: String,
+    #[serde(rename = "signature", default, skip_serializing_if = "is_default")]
+    pub fingerprint: String,
     /// The Pod. Absent when none could be created.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pod: Option<PodFacts>,

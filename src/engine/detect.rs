@@ -29,7 +29,7 @@ pub use events::IGNORED_EVENT_REASONS;
 pub use exits::LOOK_BACK;
 use jiff::Timestamp;
 pub use signal::*;
-pub use snapshots::JobSighting;
+pub use snapshots::JobView;
 
 use crate::{
     api::Dropped,

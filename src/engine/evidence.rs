@@ -41,11 +41,11 @@ pub fn complete(
         }
         (log, _) => log,
     };
-    occurrence.signature = signature(&occurrence, catalogue);
+    occurrence.fingerprint = fingerprint(&occurrence, catalogue);
     occurrence
 }
 
-pub fn signature(occurrence: &Occurrence, catalogue: &Catalogue) -> String {
+pub fn fingerprint(occurrence: &Occurrence, catalogue: &Catalogue) -> String {
     let ended = occurrence.termination.as_ref().map(|ended| format!("{} {}", ended.exit_code, ended.reason));
     short_hash(&[
         occurrence.symptom.as_str(),

@@ -17,7 +17,7 @@ use jiff::Timestamp;
 
 use super::{
     correlate::nodes::{NodeView, NodeWatch},
-    detect::{Detector, Failure, JobSighting, PodRef, Signal},
+    detect::{Detector, Failure, JobView, PodRef, Signal},
     evidence::describe::{self, ParsedPod, Surroundings},
     owners::Workload,
     state::events::oldest_first,
@@ -134,7 +134,7 @@ impl Pipeline {
         self.nodes.fleet()
     }
 
-    pub fn sightings(&self, wanted: impl Fn(&Workload) -> bool) -> Vec<JobSighting> {
-        self.detector.sightings(wanted, |pod| self.nodes.withholds(pod))
+    pub fn jobs_seen(&self, wanted: impl Fn(&Workload) -> bool) -> Vec<JobView> {
+        self.detector.jobs_seen(wanted, |pod| self.nodes.withholds(pod))
     }
 }

@@ -21,7 +21,7 @@ use crate::{
     config::Config,
     engine::{
         correlate::nodes::NodeView,
-        detect::{Failure, JobSighting, Signal},
+        detect::{Failure, JobView, Signal},
         evidence::describe::{ParsedPod, Surroundings},
         owners::Workload,
         pipeline::{self, Effects, Pipeline, SubjectState},
@@ -209,8 +209,8 @@ impl Snapshots {
         self.0.pipeline.lock().fleet()
     }
 
-    pub fn jobs(&self, wanted: impl Fn(&Workload) -> bool) -> Vec<JobSighting> {
-        self.0.pipeline.lock().sightings(wanted)
+    pub fn jobs(&self, wanted: impl Fn(&Workload) -> bool) -> Vec<JobView> {
+        self.0.pipeline.lock().jobs_seen(wanted)
     }
 
     pub fn belongs_to(&self, pod: &Pod, is_subject: impl Fn(&str, &str) -> bool) -> bool {

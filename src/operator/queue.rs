@@ -103,7 +103,7 @@ impl Queue {
             let mut state = self.state.lock();
             state.pressure.bytes += occurrence.log.as_ref().map_or(0, |log| log.text.len());
             state.pressure.backlog += 1;
-            state.paces.get(id).is_some_and(|pace| pace.signatures.contains(&occurrence.signature))
+            state.paces.get(id).is_some_and(|pace| pace.fingerprints.contains(&occurrence.fingerprint))
         };
         let packed = (is_like_a_stored_one && has_log(&occurrence)).then(|| Packed::of(&occurrence)).flatten();
         self.change(id, |pending, now| {
@@ -212,11 +212,11 @@ impl Queue {
         due.into_iter().filter_map(take).collect()
     }
 
-    /// Ends a batch. `signatures` are those of the stored occurrences, if anything was written.
-    pub fn finish(&self, id: &ReportId, signatures: Option<Vec<String>>, now: Instant) {
+    /// Ends a batch. `fingerprints` are those of the stored occurrences, if anything was written.
+    pub fn finish(&self, id: &ReportId, fingerprints: Option<Vec<String>>, now: Instant) {
         let mut state = self.state.lock();
-        if let Some(signatures) = signatures {
-            let pace = Pace::after_write(state.paces.get(id), signatures, self.longest_gap(), now);
+        if let Some(fingerprints) = fingerprints {
+            let pace = Pace::after_write(state.paces.get(id), fingerprints, self.longest_gap(), now);
             state.paces.insert(id.clone(), pace);
         }
         let Some(pending) = state.pending.get_mut(id) else { return };

@@ -9,12 +9,11 @@ use tracing::info;
 
 use super::{
     capture::Capturer,
-    controllers::{remediation_statuses::RemediationStatuses, reports},
+    controllers::{remediation::controller as remediation, remediation_statuses::RemediationStatuses, reports},
     endpoints::Health,
     exporter::Exporter,
     ingest::{self, Ingest},
     queue::{FlushMode, Queue},
-    remediation,
     sanitiser::Sanitiser,
     store::{Store, Stored},
     summaries::Summaries,

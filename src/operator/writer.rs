@@ -84,9 +84,9 @@ impl Writer {
         let age = batch.draft.last_seen.map(|seen| Timestamp::now().duration_since(seen));
         match outcome {
             Ok(stored) => {
-                let signatures =
-                    |stored: Stored| stored.report.spec.occurrences.into_iter().map(|it| it.signature).collect();
-                self.queue.finish(&id, stored.map(signatures), Instant::now());
+                let fingerprints =
+                    |stored: Stored| stored.report.spec.occurrences.into_iter().map(|it| it.fingerprint).collect();
+                self.queue.finish(&id, stored.map(fingerprints), Instant::now());
             }
             Err(error) if error.is_namespace_gone() || age > Some(self.sanitiser.config.reports.retention.signed()) => {
                 info!(report = %id, "giving up on a report: {error}");

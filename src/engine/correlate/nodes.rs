@@ -20,7 +20,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
 pub use profile::NodeProfile;
-pub use view::{NodeView, Trouble};
+pub use view::{NodeProblem, NodeView};
 
 use self::record::NodeRecord;
 use crate::{

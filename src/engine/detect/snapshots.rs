@@ -13,7 +13,7 @@ use crate::{
 
 /// A Job, as its watch last showed it.
 #[derive(Clone, Debug)]
-pub struct JobSighting {
+pub struct JobView {
     pub workload: Arc<Workload>,
     pub outcome: Outcome,
     pub deleted_at: Option<Timestamp>,
@@ -36,10 +36,10 @@ impl Detector {
     }
 
     /// The Jobs that `wanted` picks, including those deleted in the last two minutes.
-    pub fn sightings(&self, wanted: impl Fn(&Workload) -> bool, is_excused: impl Fn(&Key) -> bool) -> Vec<JobSighting> {
+    pub fn jobs_seen(&self, wanted: impl Fn(&Workload) -> bool, is_excused: impl Fn(&Key) -> bool) -> Vec<JobView> {
         let stuck = LazyCell::new(|| self.stuck_workloads(is_excused));
         let jobs = self.jobs.values().filter(|job| wanted(&job.workload));
-        jobs.map(|job| JobSighting {
+        jobs.map(|job| JobView {
             workload: job.workload.clone(),
             outcome: job.outcome,
             deleted_at: job.deleted_at,

@@ -97,7 +97,7 @@ impl Draft {
     /// For a report that has its first of this kind already, and so would keep only the latest.
     pub fn forget_forerunners_of(&mut self, latest: &Occurrence) {
         if has_log(latest) {
-            self.occurrences.retain(|old| old.signature != latest.signature || old.at >= latest.at);
+            self.occurrences.retain(|old| old.fingerprint != latest.fingerprint || old.at >= latest.at);
             self.occurrences.shrink_to_fit();
         }
     }
@@ -292,16 +292,16 @@ fn upsert(occurrences: &mut Vec<Occurrence>, new: Occurrence) {
     }
 }
 
-/// Keeps the first, the latest, and the earliest of each other signature.
+/// Keeps the first, the latest, and the earliest of each other fingerprint.
 fn thin(occurrences: &mut Vec<Occurrence>) {
     occurrences.sort_by_key(|occurrence| occurrence.at);
     let Some(latest) = occurrences.pop() else { return };
     // If the latest log was lost, the one before it is the best there is.
     let last_with_log = occurrences.iter().rposition(has_log).filter(|_| !has_log(&latest));
-    let mut seen = HashSet::from([latest.signature.clone()]);
+    let mut seen = HashSet::from([latest.fingerprint.clone()]);
     let mut position = 0;
     occurrences.retain(|occurrence| {
-        let keep = seen.insert(occurrence.signature.clone()) || position == 0 || Some(position) == last_with_log;
+        let keep = seen.insert(occurrence.fingerprint.clone()) || position == 0 || Some(position) == last_with_log;
         position += 1;
         keep
     });
@@ -347,7 +347,7 @@ fn amend(spec: &mut FailureReportSpec, amendment: &Amendment, operator_namespace
         }
         _ => {}
     }
-    occurrence.signature = evidence::signature(occurrence, catalogue);
+    occurrence.fingerprint = evidence::fingerprint(occurrence, catalogue);
 }
 
 #[cfg(test)]
@@ -361,11 +361,11 @@ mod tests {
         },
     };
 
-    fn occurrence(second: i64, signature: &str, log: Option<&str>) -> Occurrence {
+    fn occurrence(second: i64, fingerprint: &str, log: Option<&str>) -> Occurrence {
         Occurrence {
             id: second.to_string(),
             at: Timestamp::from_second(second).unwrap(),
-            signature: signature.into(),
+            fingerprint: fingerprint.into(),
             termination: Some(Termination::default()),
             log: Some(
                 log.map_or(Log::missing(MissingLog::Gone, ""), |text| Log { text: text.into(), ..Log::default() }),
@@ -383,7 +383,7 @@ mod tests {
     #[test]
     fn keeps_the_first_the_latest_and_one_of_each_other_kind() {
         let attempts = ["a", "a", "b", "b", "a", "a"].into_iter().zip(1..);
-        assert_eq!(kept(attempts.map(|(signature, second)| occurrence(second, signature, Some("x")))), [1, 4, 6]);
+        assert_eq!(kept(attempts.map(|(fingerprint, second)| occurrence(second, fingerprint, Some("x")))), [1, 4, 6]);
     }
 
     #[test]

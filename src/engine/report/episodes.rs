@@ -116,7 +116,7 @@ mod tests {
             let failure = scene.apply(second, pod).failures().remove(0);
             let mut occurrence = scene.detector.describe(&failure, failure.pod.as_ref().unwrap().object.as_deref());
             occurrence.log = Some(Log { text: log.into(), ..Log::default() });
-            occurrence.signature = evidence::signature(&occurrence, &self.catalogue);
+            occurrence.fingerprint = evidence::fingerprint(&occurrence, &self.catalogue);
             draft.add_failure(&failure, None, at(second));
             draft.add_occurrence(occurrence);
         }

@@ -20,14 +20,14 @@ pub struct Pace {
     written_at: Instant,
     /// Doubles with each write.
     gap: Duration,
-    /// The signatures of the stored occurrences.
-    pub signatures: Vec<String>,
+    /// The fingerprints of the stored occurrences.
+    pub fingerprints: Vec<String>,
 }
 
 impl Pace {
-    pub fn after_write(previous: Option<&Self>, signatures: Vec<String>, longest: Duration, now: Instant) -> Self {
+    pub fn after_write(previous: Option<&Self>, fingerprints: Vec<String>, longest: Duration, now: Instant) -> Self {
         let gap = previous.map_or(Duration::from_secs(1), |previous| previous.gap * 2);
-        Self { written_at: now, gap: gap.min(longest), signatures }
+        Self { written_at: now, gap: gap.min(longest), fingerprints }
     }
 
     pub fn allows(&self, priority: UpdatePriority, now: Instant) -> bool {

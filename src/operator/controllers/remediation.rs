@@ -4,6 +4,7 @@
 //! only then takes the planned step. What the planners say comes back as announcements, for reports and Events.
 
 mod context;
+pub mod controller;
 mod cordon;
 mod drain;
 mod journal;

@@ -104,7 +104,7 @@ impl Pending {
         let Some((stored, pace)) = stored.zip(pace).filter(|_| mode != FlushMode::Flush) else { return true };
         let is_news = stored.resolution.is_some()
             || self.draft.outcome > stored.outcome
-            || self.draft.occurrences.iter().any(|occurrence| !pace.signatures.contains(&occurrence.signature));
+            || self.draft.occurrences.iter().any(|occurrence| !pace.fingerprints.contains(&occurrence.fingerprint));
         pace.allows(if is_news { UpdatePriority::News } else { priority }, now)
     }
 }

@@ -27,8 +27,8 @@ fn crash(namespace: &str, workload: &str, restarts: u32) -> Failure {
     Failure { restarts: crate::engine::detect::RestartRange { after: restarts, ..failure.restarts }, ..failure }
 }
 
-fn evidence(signature: &str) -> Evidence {
-    Evidence { occurrence: Occurrence { signature: signature.into(), ..Occurrence::default() }, whole_log: None }
+fn evidence(fingerprint: &str) -> Evidence {
+    Evidence { occurrence: Occurrence { fingerprint: fingerprint.into(), ..Occurrence::default() }, whole_log: None }
 }
 
 fn nothing_stored() -> Summaries {
@@ -74,9 +74,9 @@ fn a_repeat_is_held_back_and_a_new_cause_is_not() {
 
 #[test]
 fn repeats_that_are_held_back_keep_only_the_latest_log() {
-    for (stored_signature, kept) in [("known", vec![at(3)]), ("other", vec![at(1), at(3)])] {
+    for (stored_fingerprint, kept) in [("known", vec![at(3)]), ("other", vec![at(1), at(3)])] {
         let (queue, failure) = (queue(), crash("shop", "web", 20));
-        queue.finish(&failure.report, Some(vec![stored_signature.into()]), after(0));
+        queue.finish(&failure.report, Some(vec![stored_fingerprint.into()]), after(0));
         for second in 1..=3 {
             let (id, log) = (second.to_string(), Some(Log::default()));
             let occurrence = Occurrence { id, at: at(second), log, ..evidence("known").occurrence };

@@ -11,7 +11,7 @@ use crate::api::Class;
 pub struct NodeView {
     pub profile: Arc<NodeProfile>,
     /// The incident that a cordon would help with.
-    pub trouble: Option<Trouble>,
+    pub problem: Option<NodeProblem>,
     /// Whether it is not Ready or its Pods are overdue, even if it is not blamed for that.
     pub looks_bad: bool,
     /// Whether it is joining, leaving or shutting down.
@@ -21,7 +21,7 @@ pub struct NodeView {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Trouble {
+pub struct NodeProblem {
     /// The name of its report.
     pub report: String,
     pub since: Timestamp,
@@ -36,7 +36,7 @@ impl NodeWatch {
             let incidents = [Class::NodeFault, Class::NodeUnresponsive].map(|class| node.incident(class));
             NodeView {
                 profile: node.profile.clone(),
-                trouble: incidents.into_iter().flatten().next().map(|incident| Trouble {
+                problem: incidents.into_iter().flatten().next().map(|incident| NodeProblem {
                     report: node.report_name(incident.class),
                     since: incident.since,
                     shows_in_probe: incident.fault.is_none_or(|fault| fault.shows_in_probe()),

@@ -2,7 +2,6 @@
 
 use jiff::Timestamp;
 use k8s_openapi::api::core::v1::{Pod, Volume};
-use kube::ResourceExt;
 
 use crate::{api::keys, config::Config};
 
@@ -26,9 +25,8 @@ impl Progress {
 
 /// The Pods to evict, and how many others are left in place.
 pub fn movable<'a>(pods: &'a [Pod], config: &Config) -> (Vec<&'a Pod>, usize) {
-    let staying = pods
-        .iter()
-        .filter(|pod| pod.metadata.deletion_timestamp.is_none() && !pod.labels().contains_key(keys::PROBE_LABEL));
+    let staying =
+        pods.iter().filter(|pod| pod.metadata.deletion_timestamp.is_none() && label(pod, keys::PROBE_LABEL).is_none());
     let (spared, movable): (Vec<&Pod>, Vec<&Pod>) = staying.partition(|pod| reason_to_spare(pod, config).is_some());
     (movable, spared.len())
 }
@@ -47,9 +45,14 @@ enum Spared {
 
 fn reason_to_spare(pod: &Pod, config: &Config) -> Option<Spared> {
     let settings = &config.remediation.cordon;
-    let annotation = |key: &str| pod.annotations().get(key).map(String::as_str);
-    let controller =
-        pod.owner_references().iter().find(|owner| owner.controller == Some(true)).map(|owner| owner.kind.as_str());
+    let annotation = |key: &str| pod.metadata.annotations.as_ref()?.get(key).map(String::as_str);
+    let controller = pod
+        .metadata
+        .owner_references
+        .iter()
+        .flatten()
+        .find(|owner| owner.controller == Some(true))
+        .map(|owner| owner.kind.as_str());
     let spec = pod.spec.as_ref();
     let runs_to_completion =
         spec.and_then(|spec| spec.restart_policy.as_deref()).is_some_and(|policy| policy != "Always");
@@ -62,7 +65,7 @@ fn reason_to_spare(pod: &Pod, config: &Config) -> Option<Spared> {
             .any(|key| annotation(key).is_some_and(|value| value != "false"));
     let reasons = [
         (Spared::Unwatched, !config.watch.covers(pod.metadata.namespace.as_deref().unwrap_or_default())),
-        (Spared::OptedOut, pod.labels().get(keys::NO_REMEDIATION_LABEL).is_some_and(|value| value == "true")),
+        (Spared::OptedOut, label(pod, keys::NO_REMEDIATION_LABEL) == Some("true")),
         (Spared::Static, controller == Some("Node") || annotation("kubernetes.io/config.mirror").is_some()),
         (Spared::Unowned, controller.is_none()),
         (Spared::DaemonSet, controller == Some("DaemonSet")),
@@ -71,6 +74,10 @@ fn reason_to_spare(pod: &Pod, config: &Config) -> Option<Spared> {
         (Spared::LocalData, has_local_data && !settings.drain_local_data),
     ];
     reasons.into_iter().find_map(|(reason, holds)| holds.then_some(reason))
+}
+
+fn label<'a>(pod: &'a Pod, key: &str) -> Option<&'a str> {
+    pod.metadata.labels.as_ref()?.get(key).map(String::as_str)
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use crate::{
     api::{Action, Mode, RemediationState as State, naming::short_hash},
     config::Cordon,
     engine::{
-        correlate::nodes::{NodeProfile, NodeView, Trouble},
+        correlate::nodes::{NodeProblem, NodeProfile, NodeView},
         remediate::{
             journal::{NodeEntry, NodePhase},
             notice::{Case, Guard, Notice, awaiting_evidence, may_act, switched_off},
@@ -101,9 +101,9 @@ pub fn plan(situation: &Situation, entries: BTreeMap<String, NodeEntry>, memory:
     let mut nodes: Vec<&NodeView> = situation
         .fleet
         .iter()
-        .filter(|node| node.trouble.is_some() || entries.contains_key(&node.profile.name))
+        .filter(|node| node.problem.is_some() || entries.contains_key(&node.profile.name))
         .collect();
-    nodes.sort_by_key(|node| (node.trouble.as_ref().map(|trouble| trouble.since), &node.profile.name));
+    nodes.sort_by_key(|node| (node.problem.as_ref().map(|problem| problem.since), &node.profile.name));
     let plan = Plan { entries, memory, steps: Vec::new(), notices: Vec::new() };
     let mut planner = Planner { situation, settings: &situation.config.remediation.cordon, now: situation.now, plan };
     planner.forget_the_gone(&nodes);
@@ -138,7 +138,7 @@ impl Planner<'_> {
             return;
         };
         let memory = self.plan.memory.of(&profile.name);
-        entry.needs_person |= node.trouble.as_ref().is_some_and(|trouble| !trouble.shows_in_probe);
+        entry.needs_person |= node.problem.as_ref().is_some_and(|problem| !problem.shows_in_probe);
         let is_marked = profile.mark.as_ref() == Some(&entry.proposal);
         let is_ours = is_marked && profile.is_cordoned && !self.situation.retaken.contains(&profile.name);
         let phase = match entry.phase {
@@ -175,11 +175,11 @@ impl Planner<'_> {
     fn attend(&mut self, node: &NodeView) {
         let profile = &node.profile;
         let entry = self.plan.entries.get(&profile.name).filter(|entry| entry.uid == profile.uid).cloned();
-        let (report, notice) = match (&entry, &node.trouble) {
+        let (report, notice) = match (&entry, &node.problem) {
             (Some(entry), _) if matches!(entry.phase, NodePhase::Cordoned | NodePhase::Releasing) => {
                 (&entry.report, self.hold(node, entry))
             }
-            (_, Some(trouble)) => (&trouble.report, self.consider(node, trouble)),
+            (_, Some(problem)) => (&problem.report, self.consider(node, problem)),
             (Some(entry), None) if entry.phase == NodePhase::Yielded => (&entry.report, stood_back()),
             (Some(entry), None) if entry.phase == NodePhase::Released => {
                 (&entry.report, Notice::new(State::Succeeded, "The node is healthy again, and has been uncordoned."))
@@ -191,7 +191,7 @@ impl Planner<'_> {
     }
 
     /// Works towards cordoning a troubled node.
-    fn consider(&mut self, node: &NodeView, trouble: &Trouble) -> Notice {
+    fn consider(&mut self, node: &NodeView, problem: &NodeProblem) -> Notice {
         let (profile, name) = (&node.profile, &node.profile.name);
         if let Some(refusal) =
             (Guards { situation: self.situation, entries: &self.plan.entries, node: profile }).refusals().next()
@@ -207,13 +207,13 @@ impl Planner<'_> {
             return Notice::new(State::Suggested, format!("Coroner would probe {name}, then {deed} it.{caution}"))
                 .with_command(command);
         }
-        if !(self.situation.is_stored)(&trouble.report) {
+        if !(self.situation.is_stored)(&problem.report) {
             return awaiting_evidence();
         }
-        let proposal = short_hash(&["Cordon", &profile.uid, &trouble.report, &trouble.since.to_string(), deed]);
+        let proposal = short_hash(&["Cordon", &profile.uid, &problem.report, &problem.since.to_string(), deed]);
         let is_approved = profile.approval.as_ref() == Some(&proposal);
         let ask = |message: String| Notice::awaiting_approval(message, &format!("node {name}"), &proposal);
-        let trial = self.plan.memory.of(name).trial.clone().filter(|trial| trial.started_at >= trouble.since);
+        let trial = self.plan.memory.of(name).trial.clone().filter(|trial| trial.started_at >= problem.since);
         let Some(trial) = trial else { return self.confirm(node) };
         let Some((ended_at, verdict)) = trial.result else { return probing(name) };
         let age = self.now.duration_since(ended_at);
@@ -223,13 +223,13 @@ impl Planner<'_> {
                     "A probe failed on {name} and ran on a healthy node. Approve, and Coroner will {deed} it."
                 ));
             }
-            Verdict::Passed if !trouble.shows_in_probe && !is_approved => {
+            Verdict::Passed if !problem.shows_in_probe && !is_approved => {
                 let message = format!(
                     "A probe runs on {name}, but uses no volume or device. Approve, and Coroner will {deed} it."
                 );
                 return Notice { guard: Some(Guard::NotExercised), ..ask(message) };
             }
-            Verdict::Passed if trouble.shows_in_probe => {
+            Verdict::Passed if problem.shows_in_probe => {
                 Notice::blocked(Guard::ProbePassed, "A probe ran on the node.")
             }
             Verdict::Inconclusive(why) => {
@@ -238,7 +238,7 @@ impl Planner<'_> {
             _ if age > FRESH => return self.confirm(node),
             _ => {
                 let (uid, report, needs_person) =
-                    (profile.uid.clone(), trouble.report.clone(), !trouble.shows_in_probe);
+                    (profile.uid.clone(), problem.report.clone(), !problem.shows_in_probe);
                 let entry = NodeEntry {
                     uid,
                     report,
@@ -366,7 +366,7 @@ impl Planner<'_> {
 }
 
 fn is_well(node: &NodeView) -> bool {
-    node.profile.is_ready && node.trouble.is_none() && !node.looks_bad
+    node.profile.is_ready && node.problem.is_none() && !node.looks_bad
 }
 
 fn probing(name: &str) -> Notice {

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     config::{Config, Period, Share},
     engine::{
-        correlate::nodes::{NodeProfile, NodeView, Trouble},
+        correlate::nodes::{NodeProblem, NodeProfile, NodeView},
         remediate::journal::NodeEntry,
     },
 };
@@ -119,9 +119,13 @@ impl World {
         match happening {
             Happening::Break | Happening::FalseAlarm => {
                 truth.is_broken |= happening == Happening::Break;
-                node.trouble.get_or_insert(Trouble { report: "report".into(), since: self.now, shows_in_probe: true });
+                node.problem.get_or_insert(NodeProblem {
+                    report: "report".into(),
+                    since: self.now,
+                    shows_in_probe: true,
+                });
             }
-            Happening::Heal => (truth.is_broken, truth.is_overruled, node.trouble) = (false, false, None),
+            Happening::Heal => (truth.is_broken, truth.is_overruled, node.problem) = (false, false, None),
             Happening::PersonCordons if truth.holder == Holder::Nobody => truth.holder = Holder::Other,
             Happening::PersonUncordons => {
                 truth.is_overruled |= truth.holder == Holder::Coroner && truth.is_broken;
@@ -130,7 +134,7 @@ impl World {
             Happening::PersonUncordonsAndCordons => truth.holder = Holder::Other,
             Happening::AutoscalerClaims => profile.claim = Some("scale_down"),
             Happening::Replaced => {
-                (*truth, node.trouble, profile.mark, profile.claim) = Default::default();
+                (*truth, node.problem, profile.mark, profile.claim) = Default::default();
                 profile.uid.push('+');
             }
             _ => {}
@@ -145,7 +149,7 @@ impl World {
             } else {
                 node.progressed_at = Some(self.now);
             }
-            node.looks_bad = node.trouble.is_some();
+            node.looks_bad = node.problem.is_some();
             Arc::make_mut(&mut node.profile).is_cordoned = truth.holder != Holder::Nobody;
         }
         let foreign = self.fleet.iter().zip(&self.truth).filter(|(_, truth)| truth.holder == Holder::Other);
@@ -206,7 +210,7 @@ impl World {
     fn check_cordon(&self, index: usize) {
         let (node, truth, settings) = (&self.fleet[index].profile, &self.truth[index], &self.config.remediation.cordon);
         assert!(
-            self.now.duration_since(truth.last_broken) <= FRESH && self.fleet[index].trouble.is_some(),
+            self.now.duration_since(truth.last_broken) <= FRESH && self.fleet[index].problem.is_some(),
             "cordoned a healthy node"
         );
         assert!(truth.holder == Holder::Nobody && node.claim.is_none(), "claimed another's cordon");

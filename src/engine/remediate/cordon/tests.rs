@@ -13,7 +13,7 @@ use crate::{
     api::RemediationState as State,
     config::Config,
     engine::{
-        correlate::nodes::{NodeProfile, NodeView, Trouble},
+        correlate::nodes::{NodeProblem, NodeProfile, NodeView},
         remediate::{
             journal::{NodeEntry, NodePhase},
             notice::{Guard, Notice},
@@ -69,7 +69,7 @@ impl Scene {
     }
 
     fn wedge(&mut self) -> &mut Self {
-        self.fleet[0].trouble = Some(Trouble { report: "report".into(), since: self.now, shows_in_probe: true });
+        self.fleet[0].problem = Some(NodeProblem { report: "report".into(), since: self.now, shows_in_probe: true });
         (self.fleet[0].looks_bad, self.verdict) = (true, Verdict::Failed);
         self
     }
@@ -175,7 +175,7 @@ guards! {
     probe_passed: ProbePassed, |scene| scene.verdict = Verdict::Passed;
     not_exercised: NotExercised, |scene| {
         scene.verdict = Verdict::Passed;
-        scene.fleet[0].trouble.as_mut().unwrap().shows_in_probe = false;
+        scene.fleet[0].problem.as_mut().unwrap().shows_in_probe = false;
     };
 }
 
@@ -252,7 +252,7 @@ fn a_healed_node_stays_cordoned_while_it_is_not_coroners_to_release() {
 #[test]
 fn a_fault_in_mounts_that_shows_after_the_cordon_also_waits_for_a_person() {
     let mut scene = Scene::cordoned();
-    scene.fleet[0].trouble.as_mut().unwrap().shows_in_probe = false;
+    scene.fleet[0].problem.as_mut().unwrap().shows_in_probe = false;
     assert!(scene.run(1).heal().run(1000).is_cordoned());
 }
 

@@ -19,7 +19,7 @@ use crate::{
     },
     config::{Config, ResetRule, Strategy},
     engine::{
-        detect::JobSighting,
+        detect::JobView,
         remediate::{
             journal::{JobEntry, JobPhase},
             notice::{Case, Guard, Notice, awaiting_evidence, may_act, switched_off},
@@ -43,7 +43,7 @@ pub struct Situation<'a> {
     pub name: &'a str,
     pub job: Option<&'a LiveJob>,
     /// The Jobs of this name that the watch has shown, for those that came and went between two looks.
-    pub sightings: &'a [JobSighting],
+    pub jobs_seen: &'a [JobView],
     pub pods: &'a Namespaces,
     /// Whether the Job's report is stored.
     pub is_stored: bool,
@@ -101,7 +101,7 @@ impl Situation<'_> {
         let same = self.job.filter(|job| job.metadata.uid == entry.uid);
         let other = self.job.filter(|job| job.metadata.uid != entry.uid).map(|job| job.metadata.uid.clone());
         let came_and_went =
-            self.sightings.iter().filter(|seen| seen.deleted_at >= Some(entry.at) && self.job.is_none());
+            self.jobs_seen.iter().filter(|seen| seen.deleted_at >= Some(entry.at) && self.job.is_none());
         let successor = other.or_else(|| {
             came_and_went.filter_map(|seen| seen.workload.subject.uid.clone()).find(|uid| *uid != entry.uid)
         });
@@ -127,11 +127,11 @@ impl Situation<'_> {
         }
         if entry.phase == JobPhase::Following {
             entry.ttl = entry.ttl.filter(|_| self.job.is_some_and(|job| job.ttl().is_none()));
-            let was_seen_to_succeed = |seen: &JobSighting| {
+            let was_seen_to_succeed = |seen: &JobView| {
                 seen.outcome == Outcome::Succeeded && seen.workload.subject.uid.as_ref() == Some(&entry.uid)
             };
             let has_succeeded =
-                self.job.map_or_else(|| self.sightings.iter().any(was_seen_to_succeed), |job| job.success().is_some());
+                self.job.map_or_else(|| self.jobs_seen.iter().any(was_seen_to_succeed), |job| job.success().is_some());
             if has_succeeded && entry.ttl.is_none() {
                 enter(&mut entry, JobPhase::Succeeded);
             }

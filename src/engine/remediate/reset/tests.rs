@@ -105,7 +105,7 @@ impl Scene {
             namespace: "shop",
             name: "setup",
             job: job.as_ref(),
-            sightings: &[],
+            jobs_seen: &[],
             pods: &self.pods,
             is_stored: self.is_stored,
             unsettled_at: self.unsettled_at,

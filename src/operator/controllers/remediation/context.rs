@@ -14,7 +14,7 @@ use crate::{
     config::Config,
     engine::{
         correlate::nodes::NodeView,
-        detect::JobSighting,
+        detect::JobView,
         owners::Workload,
         remediate::notice::{Guard, Notice},
     },
@@ -25,7 +25,7 @@ use crate::{
 pub trait Host: Send + Sync {
     fn is_stored(&self, report: &ReportId) -> bool;
     fn nodes(&self) -> Vec<NodeView>;
-    fn jobs(&self, wanted: &dyn Fn(&Workload) -> bool) -> Vec<JobSighting>;
+    fn jobs(&self, wanted: &dyn Fn(&Workload) -> bool) -> Vec<JobView>;
 }
 
 pub struct Context {

@@ -66,7 +66,7 @@ impl Runner {
             Err(None) => {}
             Err(Some(refusal)) => {
                 let troubled = fleet.iter().filter_map(|node| {
-                    Some(case(&node.profile.name, &node.profile.uid, &node.trouble.as_ref()?.report))
+                    Some(case(&node.profile.name, &node.profile.uid, &node.problem.as_ref()?.report))
                 });
                 let held = self.notices.iter().map(|(case, _)| case.clone()).filter(|case| is_marked(&fleet, case));
                 let cases: BTreeMap<String, Case> =

@@ -18,7 +18,7 @@ use crate::{
     api::{Action, Class, Outcome, ReportId, naming::report_name},
     config::matches_any,
     engine::{
-        detect::JobSighting,
+        detect::JobView,
         owners::Workload,
         remediate::{
             journal::{JobEntry, JobPhase},
@@ -70,15 +70,15 @@ impl Runner {
         let keeps_all = may_act(context.config.remediation.job_reset.mode) && context.journal.read().is_err();
         self.tracks.retain(|key, _| keeps_all || jobs.contains_key(key));
         let now = Timestamp::now();
-        for (key, sightings) in &jobs {
+        for (key, jobs_seen) in &jobs {
             let track = self.tracks.entry(key.clone()).or_default();
-            let mut seen: Vec<_> = sightings
+            let mut seen: Vec<_> = jobs_seen
                 .iter()
                 .map(|job| (job.workload.subject.uid.clone(), job.outcome, job.deleted_at.is_some(), job.is_reported))
                 .collect();
             seen.sort();
             if std::mem::replace(&mut track.seen, seen) != track.seen {
-                let has_failed = sightings.iter().any(|job| job.outcome == Outcome::Failed && job.deleted_at.is_none());
+                let has_failed = jobs_seen.iter().any(|job| job.outcome == Outcome::Failed && job.deleted_at.is_none());
                 track.due = now.checked_add(LAST_WORDS).ok().filter(|_| has_failed).unwrap_or(now);
             }
         }
@@ -86,10 +86,10 @@ impl Runner {
         due.sort_by_key(|(_, track)| track.due);
         let mut namespaces = Namespaces::new();
         for (key, track) in due.into_iter().take(JOBS_PER_PASS) {
-            let sightings = jobs.get(key).map(Vec::as_slice).unwrap_or_default();
-            if let Err(Some(refusal)) = track.advance(key, sightings, &mut namespaces, context).await {
+            let jobs_seen = jobs.get(key).map(Vec::as_slice).unwrap_or_default();
+            if let Err(Some(refusal)) = track.advance(key, jobs_seen, &mut namespaces, context).await {
                 let known = track.notice.take().map(|(case, notice)| (case, notice.attempts));
-                let known = known.or_else(|| Some((case_of(&sightings.first()?.workload), 0)));
+                let known = known.or_else(|| Some((case_of(&jobs_seen.first()?.workload), 0)));
                 track.notice = known.map(|(case, attempts)| (case, Notice { attempts, ..refusal }));
                 track.due = now.checked_add(SLOWEST).unwrap_or(now);
             } else {
@@ -108,7 +108,7 @@ impl Runner {
 }
 
 /// The Jobs that a rule may cover and that have a report, and those in the journal.
-fn in_hand(context: &Context) -> BTreeMap<String, Vec<JobSighting>> {
+fn in_hand(context: &Context) -> BTreeMap<String, Vec<JobView>> {
     let rules = &context.config.remediation.job_reset.rules;
     let is_covered = |job: &Workload| {
         rules.iter().any(|rule| {
@@ -118,8 +118,8 @@ fn in_hand(context: &Context) -> BTreeMap<String, Vec<JobSighting>> {
     let journal = context.journal.read().ok().filter(|_| may_act(context.config.remediation.job_reset.mode));
     let mut jobs: BTreeMap<_, _> =
         journal.iter().flat_map(|journal| journal.jobs.keys()).map(|key| (key.clone(), Vec::new())).collect();
-    let sightings = context.host.jobs(&is_covered);
-    for job in sightings {
+    let jobs_seen = context.host.jobs(&is_covered);
+    for job in jobs_seen {
         let key = format!("{}/{}", job.workload.namespace, job.workload.subject.name);
         let is_failing = job.deleted_at.is_none() && job.is_reported;
         if jobs.contains_key(&key) || (is_failing && context.host.is_stored(&job.workload.report(Class::Run, ""))) {
@@ -144,7 +144,7 @@ impl Track {
     async fn advance(
         &mut self,
         key: &str,
-        sightings: &[JobSighting],
+        jobs_seen: &[JobView],
         namespaces: &mut Namespaces,
         context: &mut Context,
     ) -> Result<(), Option<Notice>> {
@@ -162,7 +162,7 @@ impl Track {
             .as_ref()
             .map(|job| ReportId { namespace: namespace.into(), name: report_name("Job", name, &job.metadata.uid) });
         let uid = job.as_ref().map(|job| &job.metadata.uid);
-        let is_reported = sightings.iter().any(|seen| seen.is_reported && seen.workload.subject.uid.as_ref() == uid);
+        let is_reported = jobs_seen.iter().any(|seen| seen.is_reported && seen.workload.subject.uid.as_ref() == uid);
         let is_stored = is_reported && report.is_some_and(|report| context.host.is_stored(&report));
         if let Some((job, rule)) = job.as_ref().zip(rule).filter(|(job, _)| is_stored && job.may_need_reset()) {
             let own = job.failure().is_none().then_some(namespace);
@@ -179,7 +179,7 @@ impl Track {
             namespace,
             name,
             job: job.as_ref(),
-            sightings,
+            jobs_seen,
             pods: namespaces,
             is_stored,
             unsettled_at: self.unsettled_at,

@@ -89,7 +89,7 @@ fn an_outage_blames_no_node() {
     let mut cluster = Cluster::of(3);
     cluster.apply([bound("a", "n1", 0), bound("b", "n2", 5), bound("c", "n3", 10)]).until(400);
     assert_eq!((cluster.blamed().len(), cluster.failed().len()), (0, 3));
-    assert!(cluster.detector.fleet().iter().all(|node| node.looks_bad && node.trouble.is_none()));
+    assert!(cluster.detector.fleet().iter().all(|node| node.looks_bad && node.problem.is_none()));
 
     let mut cluster = Cluster::of(4);
     cluster.apply(["n1", "n2", "n3"].map(|name| ready(node(name), "Unknown", 0, ""))).until(400);
@@ -112,7 +112,7 @@ fn a_stuck_job_is_offered_for_a_reset_only_if_its_node_is_not_to_blame() {
     let is_reported = |pod| {
         let job = json!({"kind": "Job", "metadata": {"namespace": "shop", "name": "etl", "uid": "etl"}});
         let job = with(job, "status.active", json!(1));
-        Cluster::of(2).apply([job, in_job(pod, "etl")]).until(400).detector.sightings(|_| true)[0].is_reported
+        Cluster::of(2).apply([job, in_job(pod, "etl")]).until(400).detector.jobs_seen(|_| true)[0].is_reported
     };
     assert!(is_reported(waiting("etl", "n2", 0, "ErrImagePull", "not found")));
     assert!(!is_reported(bound("etl", "n2", 0)) && !is_reported(running("etl", "n2", 0)));
@@ -183,7 +183,7 @@ fn a_probe_cannot_show_a_fault_in_mounts() {
         |name| failing(name, "n2", "FailedMount", "driver name ebs not found in the list of registered CSI drivers");
     let mut cluster = Cluster::of(3);
     cluster.apply(["a", "b", "c"].map(no_driver).concat()).until(400);
-    let troubles: Vec<_> = cluster.detector.fleet().into_iter().filter_map(|node| node.trouble).collect();
+    let troubles: Vec<_> = cluster.detector.fleet().into_iter().filter_map(|node| node.problem).collect();
     assert!(matches!(&troubles[..], [trouble] if !trouble.shows_in_probe));
 }
 

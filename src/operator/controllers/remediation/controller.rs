@@ -6,24 +6,19 @@ use kube::runtime::events::EventType;
 use prometheus::IntCounterVec;
 use tracing::{info, warn};
 
-use super::{
-    controllers::{
-        remediation::{Host, Remediator},
-        remediation_statuses::RemediationStatuses,
-    },
-    ingest::Snapshots,
-    store::Store,
-    summaries::Summaries,
-};
+use super::{Host, Remediator};
 use crate::{
     api::{Action, Dropped, Mode, RemediationState, ReportId},
     config::Config,
     engine::{
-        correlate::nodes::NodeView, detect::JobSighting, owners::Workload, remediate::announcer::Announcement,
+        correlate::nodes::NodeView, detect::JobView, owners::Workload, remediate::announcer::Announcement,
         report::status::RemediationStatus,
     },
     k8s::{events::EventPublisher, lease::Leadership, server::ApiServer},
     metrics::{Registry, pipeline::PipelineMetrics},
+    operator::{
+        controllers::remediation_statuses::RemediationStatuses, ingest::Snapshots, store::Store, summaries::Summaries,
+    },
     text::redact::Redactor,
 };
 
@@ -46,7 +41,7 @@ impl Host for Sources {
         self.cluster.nodes()
     }
 
-    fn jobs(&self, wanted: &dyn Fn(&Workload) -> bool) -> Vec<JobSighting> {
+    fn jobs(&self, wanted: &dyn Fn(&Workload) -> bool) -> Vec<JobView> {
         self.cluster.jobs(wanted)
     }
 }
