@@ -12,6 +12,13 @@ route:
       group_wait: 10s
       group_interval: 5m
       repeat_interval: 4h
+      # What is down pages, as does a bad node or Coroner's own failure. The rest is filed.
+      receiver: tickets
+      routes:
+        - matchers: [impact = "Down"]
+          receiver: on-call
+        - matchers: [severity = "critical"]
+          receiver: on-call
 
 inhibit_rules:
   - source_matchers: [alertname = "CoronerCoversPod"]
@@ -29,3 +36,6 @@ receivers:
   - name: on-call
     webhook_configs:
       - url: http://127.0.0.1:9099/
+  - name: tickets
+    webhook_configs:
+      - url: http://127.0.0.1:9099/tickets

@@ -9,7 +9,7 @@ use super::{
     plain::{Inline, Verbatim},
     proof, timeline, words,
 };
-use crate::api::{Class, FailureReport, Finding, Outcome, Relation, Remediation, RemediationState, Resolution};
+use crate::api::{Class, FailureReport, Finding, Impact, Outcome, Relation, Remediation, RemediationState, Resolution};
 
 const MAX_OTHER_REPORTS: usize = 5;
 
@@ -99,6 +99,10 @@ fn status_line(report: &FailureReport, now: Timestamp) -> String {
         (None, Some(Outcome::Retrying)) => "still trying".into(),
         (None, None) => "not recovered".into(),
     });
+    parts.extend(words::impact(report).filter(|_| !words::is_over(report)).map(|impact| {
+        let impact = if impact == Impact::None.as_str() { "no impact" } else { impact };
+        words::extent(report).map_or(impact.to_owned(), |extent| format!("{impact}, {extent}"))
+    }));
     let [first, last] = [spec.episode_start(), spec.last_seen].map(|at| words::age(at, now));
     parts.extend(spec.last_seen.map(|_| match spec.episode_count() {
         2.. => format!("{} times, last {last} ago", words::count(report)),

@@ -23,6 +23,9 @@ pub struct ReportRow {
     pub is_repeated: bool,
     pub age: Inline,
     pub state: Inline,
+    pub impact: Option<Inline>,
+    /// How many replicas or runs are affected.
+    pub extent: Option<Inline>,
     pub is_over: bool,
 }
 
@@ -40,6 +43,8 @@ impl ReportRow {
             is_repeated: report.spec.episode_count() > 1,
             age: Inline::new(words::age(words::last_seen(report), now)),
             state: Inline::new(words::state(report)),
+            impact: words::impact(report).map(Inline::new),
+            extent: words::extent(report).map(Inline::new),
             is_over: words::is_over(report),
         }
     }

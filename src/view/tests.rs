@@ -146,3 +146,18 @@ fn outside_code(line: &str) -> String {
     }
     bare + open.map_or("", |_| "`")
 }
+
+#[test]
+fn a_page_and_a_row_say_how_bad_it_is() {
+    use crate::api::{Impact, Replicas, Runs};
+    let replicas = (Some(Replicas { ready: 0, wanted: 2 }), None, "0 of 2 Ready");
+    for (replicas, runs, expected) in
+        [replicas, (None, Some(Runs { failed: 4, total: 8 }), "failed 4 of the last 8 runs")]
+    {
+        let mut report = incident("missing-file");
+        let status = report.status.as_mut().unwrap();
+        (status.impact, status.replicas, status.runs) = (Some(Impact::Down), replicas, runs);
+        assert!(explained(&report).status_line.to_string().contains(&format!(" · Down, {expected} · ")));
+        assert_eq!(ReportRow::new(&report, jiff::Timestamp::default()).extent.unwrap().to_string(), expected);
+    }
+}

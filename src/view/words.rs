@@ -5,8 +5,8 @@ use jiff::Timestamp;
 pub use crate::text::{counted, shell_word};
 use crate::{
     api::{
-        Action, FailureReport, Log, MissingLog, Occurrence, Outcome, Phase, Remediation, RemediationState, Resolution,
-        Termination,
+        Action, FailureReport, Impact, Log, MissingLog, Occurrence, Outcome, Phase, Remediation, RemediationState,
+        Resolution, Termination,
     },
     text::duration,
 };
@@ -92,6 +92,18 @@ pub fn state(report: &FailureReport) -> &str {
         (None, Some(Outcome::Retrying)) => "Retrying",
         (None, None) => "Active",
     }
+}
+
+pub fn impact(report: &FailureReport) -> Option<&str> {
+    report.status.as_ref()?.impact.as_ref().map(Impact::as_str)
+}
+
+/// Such as `0 of 2 Ready`, or `failed 4 of the last 8 runs`.
+pub fn extent(report: &FailureReport) -> Option<String> {
+    let status = report.status.as_ref()?;
+    let replicas = status.replicas.map(|it| format!("{} of {} Ready", it.ready, it.wanted));
+    let runs = status.runs.filter(|runs| runs.total > 1);
+    replicas.or(runs.map(|it| format!("failed {} of the last {} runs", it.failed, it.total)))
 }
 
 /// Whether there is nothing left to do.

@@ -14,7 +14,7 @@ tests:
       - eval_time: 120m
         alertname: CoronerRunFailed
         exp_alerts: &nightly
-          - exp_labels: {severity: warning, cluster: eu, label_team: search, namespace: ml, kind: CronJob, workload: nightly, cause: OutOfMemory}
+          - exp_labels: {severity: warning, impact: Down, cluster: eu, label_team: search, namespace: ml, kind: CronJob, workload: nightly, cause: OutOfMemory}
             exp_annotations:
               summary: "A run of nightly in ml failed: OutOfMemory"
               command: kubectl coroner -n ml explain cronjob/nightly
@@ -45,19 +45,19 @@ tests:
   - name: failing workloads fire until they recover, with a command that suits their kind
     interval: 1m
     input_series:
-      - series: coroner_workload_failing{job="coroner", namespace="shop", kind="Deployment", workload="web", cause="MissingFile"}
-        values: 1 1 0
-      - series: coroner_workload_failing{job="coroner", namespace="shop", kind="Pod", cause="ImageNotFound"}
+      - series: coroner_workload_impact{job="coroner", namespace="shop", kind="Deployment", workload="web", cause="MissingFile"}
+        values: 2 2 0
+      - series: coroner_workload_impact{job="coroner", namespace="shop", kind="Pod", cause="ImageNotFound"}
         values: 1 1 0
     alert_rule_test:
       - eval_time: 0m
         alertname: CoronerWorkloadFailing
         exp_alerts:
-          - exp_labels: {severity: warning, namespace: shop, kind: Deployment, workload: web, cause: MissingFile}
+          - exp_labels: {severity: warning, impact: Down, namespace: shop, kind: Deployment, workload: web, cause: MissingFile}
             exp_annotations:
               summary: "web in shop is failing: MissingFile"
               command: kubectl coroner -n shop explain deployment/web
-          - exp_labels: {severity: warning, namespace: shop, kind: Pod, cause: ImageNotFound}
+          - exp_labels: {severity: warning, impact: Degraded, namespace: shop, kind: Pod, cause: ImageNotFound}
             exp_annotations:
               summary: "A Pod in shop is failing: ImageNotFound"
               command: kubectl coroner -n shop list --cause ImageNotFound

@@ -195,6 +195,7 @@ fn a_failure_reaches_the_webhook_with_its_cause_and_a_good_run_resolves_it() {
     let (arrived, alert) = monitoring.await_alert("train", "firing");
     let expected = json!({
         "alertname": "CoronerRunFailed", "severity": "warning", "cause": "MissingFile", "cluster": "test",
+        "impact": "Down",
         "namespace": namespace.name, "kind": "Job", "workload": "train", "label_team": "search",
     });
     assert_eq!(alert["labels"], expected);

@@ -48,12 +48,16 @@ pub fn list_row(report: &ReportRow, columns: Columns) -> Row {
         });
     }
     cells.extend([cell(&report.subject), cause_cell(&report.cause, report.is_over)]);
-    cells.extend([cell(&report.count), cell(&report.state)]);
+    let extent = report.extent.as_ref().map(|extent| format!(", {extent}")).unwrap_or_default();
+    let in_full = report.impact.as_ref().map(|impact| Inline::new(format!("{impact}{extent}")));
+    let impact = if columns.wide { &in_full } else { &report.impact };
+    cells.extend([cell(&report.count), cell(&report.state), cell_or_dash(impact.as_ref())]);
     if columns.wide {
         cells.extend([cell_or_dash(report.node.as_ref()), cell(&report.name)]);
     }
     let times = if report.is_repeated { format!(", {} times", report.count) } else { String::new() };
-    Row { cells, folded: Inline::new(format!("{}{times}.", report.state)), remark: report.summary.clone() }
+    let harm = in_full.filter(|_| !report.is_over).map(|impact| format!(". Impact: {impact}")).unwrap_or_default();
+    Row { cells, folded: Inline::new(format!("{}{times}{harm}.", report.state)), remark: report.summary.clone() }
 }
 
 impl Screen {
@@ -64,7 +68,8 @@ impl Screen {
             all.push(roomy(narrowing("NAMESPACE", 9), 14));
         }
         all.extend([roomy(narrowing("SUBJECT", 16), 30), roomy(column("CAUSE"), 21)]);
-        all.extend([column("COUNT"), roomy(column("STATE"), 9)].map(|column| Column { is_foldable: true, ..column }));
+        let foldable = [column("COUNT"), roomy(column("STATE"), 9), roomy(column("IMPACT"), 8)];
+        all.extend(foldable.map(|column| Column { is_foldable: true, ..column }));
         if columns.wide {
             all.extend([roomy(column("NODE"), 12), roomy(column("REPORT"), 30)]);
         }

@@ -22,7 +22,7 @@ fn shown(namespace: &Namespace, args: &[&str]) -> String {
 #[ignore = "needs the test cluster: run make test"]
 fn a_failure_after_a_recovery_is_not_explained_by_the_one_before() {
     let namespace = Namespace::solo("episodes");
-    let operator = Operator::local(&namespace, json!({}), &kubeconfig());
+    let operator = Operator::local(&namespace, json!({"thresholds": {"alertAfter": "1s"}}), &kubeconfig());
     namespace.create(&deployment("ledger", 1, NO_VARIABLE));
     namespace.await_cause("ledger", "MissingEnvVar");
     roll_out(&namespace, "exec sleep 600");
