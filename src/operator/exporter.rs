@@ -190,7 +190,7 @@ impl Families {
 
 impl Labels {
     fn of(report: &ReportSummary, cause: &Cause, team_labels: &BTreeMap<String, String>) -> Self {
-        let Series { kind, name } = report.series();
+        let Series { kind, name, .. } = report.series();
         let name = if kind == "Pod" { "" } else { name };
         let team = |key| report.team_labels.get(key).map(|value| label_value(value)).unwrap_or_default();
         Self {

@@ -76,3 +76,28 @@ fn only_a_run_that_began_after_the_failure_makes_it_good() {
         WorkloadHealth::Recovered
     );
 }
+
+#[test]
+fn only_the_same_work_makes_a_run_good() {
+    let run = |name, verdict, created| {
+        let owner = json!({"kind": "Postgres", "name": "pg", "uid": "pg", "controller": true});
+        let metadata = json!({"creationTimestamp": at(created), "ownerReferences": [owner]});
+        with(job(name, Some((verdict, ""))), json!({"metadata": metadata}))
+    };
+    let mut scene = Scene::new();
+    scene.apply(10, run("pg-backup-1700000000", "Failed", 0));
+    let Some(Signal::JobFailed(failed)) = scene.signals.pop() else { panic!("expected a verdict") };
+    let report = ReportSummary {
+        namespace: "shop".into(),
+        subject: failed.workload.subject.clone(),
+        owner: failed.workload.owner.clone(),
+        class: Some(Class::Run),
+        outcome: Some(Outcome::Failed),
+        first_seen: Some(failed.at),
+        ..ReportSummary::default()
+    };
+    scene.apply(30, run("pg-vacuum-1700000200", "Complete", 20));
+    assert_eq!(health(&mut scene, &report, 30), WorkloadHealth::Failing);
+    scene.apply(50, run("pg-backup-1700000500", "Complete", 40));
+    assert_eq!(health(&mut scene, &report, 50), WorkloadHealth::Recovered);
+}
