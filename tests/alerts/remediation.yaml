@@ -47,3 +47,19 @@ tests:
             exp_annotations:
               summary: "JobReset of post-deploy has no attempts left: DependencyUnreachable"
               command: kubectl coroner -n auth explain job/post-deploy
+
+  - name: a reset that ends Failed fires until the Job is back
+    interval: 1m
+    input_series:
+      - series: coroner_remediations{job="coroner", namespace="auth", kind="Job", workload="post-deploy", cause="DependencyUnreachable", action="JobReset", state="Failed"}
+        values: 0 1 0
+    alert_rule_test:
+      - {eval_time: 0m, alertname: CoronerRemediationFailed}
+      - eval_time: 1m
+        alertname: CoronerRemediationFailed
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: auth, kind: Job, workload: post-deploy, cause: DependencyUnreachable, action: JobReset}
+            exp_annotations:
+              summary: "JobReset of post-deploy did not help: DependencyUnreachable"
+              command: kubectl coroner -n auth explain job/post-deploy
+      - {eval_time: 2m, alertname: CoronerRemediationFailed}

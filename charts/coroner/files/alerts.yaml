@@ -84,6 +84,16 @@ groups:
         annotations:
           summary: "{{ $labels.action }} of {{ $labels.workload }} is blocked by a guard: {{ $labels.cause }}"
           command: *show-remediation
+      - alert: CoronerRemediationFailed
+        expr: |
+          max by (cluster, label_team, namespace, kind, workload, cause, action) (
+            last_over_time(coroner_remediations{job="coroner", state="Failed"}[5m])
+          ) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.action }} of {{ $labels.workload }} did not help: {{ $labels.cause }}"
+          command: *show-remediation
       - alert: CoronerRemediationExhausted
         expr: |
           max by (cluster, label_team, namespace, kind, workload, cause, action) (

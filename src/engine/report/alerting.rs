@@ -4,8 +4,12 @@ use super::summary::ReportSummary;
 use crate::api::{Outcome, Phase, RemediationState, Resolution, Symptom};
 
 /// The states in which a remediation waits for a person.
-pub const ALERTING_STATES: [RemediationState; 3] =
-    [RemediationState::AwaitingApproval, RemediationState::Blocked, RemediationState::Exhausted];
+pub const ALERTING_STATES: [RemediationState; 4] = [
+    RemediationState::AwaitingApproval,
+    RemediationState::Blocked,
+    RemediationState::Failed,
+    RemediationState::Exhausted,
+];
 
 impl ReportSummary {
     pub fn is_active(&self) -> bool {
@@ -24,7 +28,12 @@ impl ReportSummary {
 
     /// A deleted Job or a cordoned node resolves its report, and may still wait for a person.
     pub fn open_remediation(&self) -> Option<RemediationState> {
-        self.remediation.filter(|state| self.is_active() || (self.has_acted && *state == RemediationState::Blocked))
+        let is_left_undone = |state| match state {
+            RemediationState::Blocked => true,
+            RemediationState::Failed => self.resolution == Some(Resolution::Removed),
+            _ => false,
+        };
+        self.remediation.filter(|state| self.is_active() || (self.has_acted && is_left_undone(*state)))
     }
 
     /// Whether it is about a workload or node that has not recovered, or a run that is stuck.

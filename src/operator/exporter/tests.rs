@@ -116,7 +116,7 @@ fn a_node_has_its_own_series_and_its_remediation_is_a_cordon() {
     let text = scrape(&[node]);
     assert!(text.contains(r#"coroner_node_failing{cause="NodeFault",node="node-2"} 1"#), "{text}");
     assert!(text.contains(r#"coroner_remediations{action="Cordon""#), "{text}");
-    assert_eq!(values(&text, "remediations"), ["0", "1", "0"]);
+    assert_eq!(values(&text, "remediations"), ["0", "1", "0", "0"]);
     assert!(values(&text, "workload_failing").is_empty());
 }
 
@@ -167,6 +167,16 @@ fn a_run_without_an_owner_is_counted_without_the_end_of_its_name() {
 #[test]
 fn only_a_report_on_a_node_makes_a_nodes_series() {
     assert!(values(&scrape(&[report("Deployment", "node-7", Class::NodeFault)]), "node_failing").is_empty());
+}
+
+#[test]
+fn a_reset_that_failed_counts_although_its_job_is_gone_until_a_run_succeeds() {
+    for (resolution, failed) in [(Resolution::Removed, "1"), (Resolution::Recovered, "0")] {
+        let gone = resolved(run("nightly-101", Outcome::Failed), resolution);
+        let text = scrape(&[ReportSummary { remediation: Some(RemediationState::Failed), has_acted: true, ..gone }]);
+        let series = text.lines().find(|line| line.contains("state=\"Failed\"")).unwrap();
+        assert_eq!(series.rsplit(' ').next(), Some(failed));
+    }
 }
 
 #[test]
