@@ -21,6 +21,7 @@ pub(crate) mod quantity;
 mod remediation;
 mod report;
 mod secrets;
+mod silence;
 mod status;
 
 pub use cause::*;
@@ -38,6 +39,7 @@ pub use pod::*;
 pub use remediation::*;
 pub use report::*;
 pub use secrets::Secrets;
+pub use silence::*;
 pub use status::*;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -11,6 +11,7 @@ mod explain;
 mod generate;
 mod list;
 mod logs;
+mod mute;
 mod output;
 mod screen;
 
@@ -65,6 +66,10 @@ enum Command {
     Logs(logs::Arguments),
     /// Approve a remediation that is waiting for a person
     Approve(approve::Arguments),
+    /// Stop the alerts of a workload, namespace or node for a time; reports are still made
+    Mute(mute::Arguments),
+    /// End a mute early
+    Unmute(mute::Subject),
     /// Diagnose saved objects and logs, or the cluster as it is now; changes nothing
     Diagnose(diagnose::Arguments),
     /// Run the operator, in a Pod or against KUBECONFIG
@@ -150,6 +155,8 @@ fn run(command: Command, cluster: &connection::Flags) -> Result<ExitCode, Error>
         Command::Explain(arguments) => block_on(explain::run(&arguments, cluster)),
         Command::Logs(arguments) => block_on(logs::run(&arguments, cluster)),
         Command::Approve(arguments) => block_on(approve::run(&arguments, cluster)),
+        Command::Mute(arguments) => block_on(mute::mute(&arguments, cluster)),
+        Command::Unmute(subject) => block_on(mute::unmute(&subject, cluster)),
         Command::Diagnose(arguments) => return diagnose::run(&arguments, cluster),
         Command::Run { .. } if *cluster != connection::Flags::default() => Err(Error::Refused(
             "`run` takes no cluster options: set KUBECONFIG for the cluster, and watch.namespaces in --config".into(),

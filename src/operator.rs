@@ -14,6 +14,7 @@ mod exporter;
 mod ingest;
 mod log_policy;
 mod logging;
+mod namespaces;
 mod preflight;
 mod queue;
 mod sanitiser;

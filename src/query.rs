@@ -6,8 +6,8 @@
 //! input   ─▶ files ─┘
 //! ```
 //!
-//! A front says what it wants and gets reports back. Only `approval` writes to a cluster. Nothing here prints: what a
-//! person should hear on the way goes to the front's [`Notes`].
+//! A front says what it wants and gets reports back. Only `approval` and `mute` write to a cluster. Nothing here prints:
+//! what a person should hear on the way goes to the front's [`Notes`].
 
 pub mod approval;
 pub mod cluster;
@@ -17,6 +17,7 @@ pub mod files;
 pub mod input;
 pub mod list;
 pub mod live;
+pub mod mute;
 pub mod progress;
 pub mod target;
 pub mod watch;

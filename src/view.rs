@@ -17,6 +17,7 @@ mod plain;
 mod proof;
 mod report;
 mod rows;
+mod silence;
 #[cfg(test)]
 pub mod tests;
 mod timeline;
@@ -28,4 +29,5 @@ pub use page::{Block, Line, Page};
 pub use plain::{Inline, Verbatim};
 pub use report::Detail;
 pub use rows::{AttemptRow, ReportRow, SummaryRow};
+pub use silence::{moment, silence, silence_in_words};
 pub use words::*;

@@ -11,8 +11,10 @@ pub const OWNER_LABEL: &str = "coroner.dev/owner";
 /// Report label: the node of the latest occurrence, or the Node that is the subject.
 pub const NODE_LABEL: &str = "coroner.dev/node";
 
-/// Annotation on a Pod or Job: `"true"` keeps it out of all reports.
+/// Annotation on a Pod, an owner of it, a template or a Namespace: `"true"` stops reports and alerts.
 pub const IGNORE_ANNOTATION: &str = "coroner.dev/ignore";
+/// Annotation on a workload, a Namespace, a Node or a report: the time, in RFC 3339, until which it raises no alert.
+pub const MUTED_UNTIL_ANNOTATION: &str = "coroner.dev/muted-until";
 /// Annotation on a Pod: `"true"` follows its logs from the start, `"false"` never follows them.
 pub const FOLLOW_ANNOTATION: &str = "coroner.dev/follow";
 /// Annotation on a Namespace: [`DIAGNOSIS_ONLY`] stores no log text from it.

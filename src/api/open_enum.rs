@@ -158,6 +158,7 @@ mod tests {
         assert_stored_as(Confidence::KNOWN, Confidence::as_str, "Low Medium High");
         assert_stored_as(Impact::KNOWN, Impact::as_str, "None Degraded Down");
         assert_stored_as(NotAlerting::KNOWN, NotAlerting::as_str, "Brief Ignored Muted ByDesign");
+        assert_stored_as(SilencedBy::KNOWN, SilencedBy::as_str, "Namespace Owner Subject Pods Reports");
         assert_stored_as(Phase::KNOWN, Phase::as_str, "Active Resolved");
         assert_stored_as(Resolution::KNOWN, Resolution::as_str, "Recovered Removed Superseded");
         assert_stored_as(Relation::KNOWN, Relation::as_str, "Node PreviousRun");

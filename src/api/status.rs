@@ -5,7 +5,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Impact, NotAlerting, Remediation, Replicas, Runs, is_default, open_enum::open_enum};
+use super::{Cause, Impact, NotAlerting, Remediation, Replicas, Runs, Silence, is_default, open_enum::open_enum};
 
 /// What Coroner concludes from the evidence.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -38,6 +38,9 @@ pub struct FailureReportStatus {
     /// Why it raises no alert, though it could: Brief, Ignored, Muted or ByDesign.
     #[serde(default, skip_serializing_if = "is_default")]
     pub not_alerting: Option<NotAlerting>,
+    /// What ignores or mutes it, and until when.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub silence: Option<Silence>,
     /// Reports that bear on this one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub related: Vec<Related>,

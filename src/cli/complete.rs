@@ -37,8 +37,9 @@ pub fn run(mut parser: Command, words: &[String]) -> Result<(), Error> {
             .collect(),
         Some(argument) if argument.get_value_hint() == ValueHint::AnyPath => return Ok(output::print(OFFER_FILES)?),
         Some(argument) if argument.get_id() == "cause" => Cause::BUILT_IN.iter().map(Cause::to_string).collect(),
+        Some(argument) if argument.get_id() == "period" => ["1h", "8h", "1d", "7d"].map(String::from).into(),
         Some(argument) if argument.get_id() == "target" => {
-            super::block_on(subjects(parser.clone(), earlier)).unwrap_or_default()
+            super::block_on(subjects(parser.clone(), earlier, command.get_name().ends_with("mute"))).unwrap_or_default()
         }
         Some(argument) => argument.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect(),
     };
@@ -47,12 +48,13 @@ pub fn run(mut parser: Command, words: &[String]) -> Result<(), Error> {
 }
 
 /// What has failed, in the cluster and namespace that the words so far choose.
-async fn subjects(parser: Command, words: &[String]) -> Result<Vec<String>, Error> {
+async fn subjects(parser: Command, words: &[String], with_namespace: bool) -> Result<Vec<String>, Error> {
     let matches = parser.ignore_errors(true).try_get_matches_from([super::PLUGIN.to_owned()].iter().chain(words));
     let Ok(flags) = matches.and_then(|matches| Flags::from_arg_matches(&matches)) else { return Ok(Vec::new()) };
     let cluster = flags.open().await?;
     let reports =
         tokio::time::timeout(PATIENCE, cluster.reports(cluster.scope.as_deref(), "", &output::Stderr, Some)).await;
-    let names: BTreeSet<_> = reports.unwrap_or(Ok(Vec::new()))?.iter().map(view::subject).collect();
+    let mut names: BTreeSet<_> = reports.unwrap_or(Ok(Vec::new()))?.iter().map(view::subject).collect();
+    names.extend(cluster.scope.iter().filter(|_| with_namespace).map(|name| format!("namespace/{name}")));
     Ok(names.into_iter().filter(|name| view::shell_word(name) == *name).collect())
 }

@@ -134,7 +134,7 @@ pub fn in_words(error: &Error) -> String {
 fn advice(refused: &Action) -> &'static str {
     if refused.is_in_all_namespaces() {
         "Name a namespace with -n, or ask an administrator for access to all of them."
-    } else if refused.is_on_reports() {
+    } else if refused.is_on_reports() && refused.only_reads() {
         "Ask an administrator for get, list and watch on failurereports.coroner.dev."
     } else {
         "Ask an administrator for that permission."

@@ -169,7 +169,12 @@ async fn watch(arguments: &Arguments, cluster: &Cluster, reports: Vec<FailureRep
         let Some(report) = arguments.keep(report, now).filter(|report| report.diagnosis().is_some()) else {
             return Ok(());
         };
-        let gist = (report.spec.count, view::cause(&report).to_owned(), view::state(&report).to_owned());
+        let gist = (
+            report.spec.count,
+            view::cause(&report).to_owned(),
+            view::state(&report).to_owned(),
+            view::silence(&report, now),
+        );
         if printed.insert(key, gist.clone()) != Some(gist) {
             output::print(&match arguments.data() {
                 Some(Data::Yaml) => format!("---\n{}", Data::Yaml.object(&report)?),

@@ -9,6 +9,7 @@ mod census;
 mod events;
 mod exits;
 mod failed_create;
+mod ignored;
 mod jobs;
 mod pods;
 mod risk;
@@ -37,7 +38,7 @@ use crate::{
     engine::{
         owners::{Workload, Workloads},
         state::{
-            controllers::Controllers, events::EventStore, key::Key, nodes::Candidates, pods::PodRecord,
+            controllers::Controllers, events::EventStore, key::Key, marks::Marks, nodes::Candidates, pods::PodRecord,
             successes::Successes,
         },
     },
@@ -62,6 +63,7 @@ pub struct Detector {
     pub(super) successes: Successes,
     pub(super) controllers: Controllers,
     pub(super) candidates: Candidates,
+    pub(super) marks: Marks,
     /// The signals of the call in progress.
     signals: Vec<Signal>,
 }
@@ -81,12 +83,14 @@ impl Detector {
             workloads: Workloads::default(),
             successes: Successes::default(),
             candidates: Candidates::default(),
+            marks: Marks::default(),
             controllers: Controllers::default(),
             signals: Vec::new(),
         }
     }
 
     pub fn observe(&mut self, observation: Observation, now: Timestamp) -> Vec<Signal> {
+        self.marks.observe(&observation, now);
         match observation {
             Observation::Pod(change) => self.observe_pod(change, now),
             Observation::Job(change) => self.observe_job(change, now),
@@ -117,6 +121,7 @@ impl Detector {
         self.forget_terminated(now);
         self.events.forget_listeners(now);
         self.workloads.forget_unused();
+        self.marks.forget_deleted(now);
         self.take_signals()
     }
 

@@ -10,6 +10,7 @@ mod interpret;
 pub mod one_shot;
 mod ongoing;
 mod silence;
+mod withheld;
 
 use std::sync::Arc;
 
@@ -39,6 +40,7 @@ pub struct Pipeline {
     detector: Detector,
     pub(super) nodes: NodeWatch,
     ongoing: ongoing::Ongoing,
+    withheld: withheld::Withheld,
     absences: health::Absences,
     readings: impact::Readings,
 }
@@ -49,6 +51,7 @@ impl Pipeline {
             detector: Detector::new(config.clone()),
             nodes: NodeWatch::new(config.clone()),
             ongoing: ongoing::Ongoing::default(),
+            withheld: withheld::Withheld::default(),
             absences: health::Absences::default(),
             readings: impact::Readings::default(),
             config,
@@ -76,6 +79,7 @@ impl Pipeline {
     /// Finds what has now lasted too long. Call it about once a second, after [`Self::synced`].
     pub fn tick(&mut self, now: Timestamp) -> Vec<Signal> {
         let signals = self.detector.tick(now);
+        let signals = self.withhold_ignored(signals);
         let mut signals = self.nodes.filter(signals, now);
         signals.extend(self.nodes.tick(now));
         self.ongoing.note(&mut signals);
@@ -89,6 +93,7 @@ impl Pipeline {
     }
 
     fn correlate(&mut self, signals: Vec<Signal>, now: Timestamp) -> Vec<Signal> {
+        let signals = self.withhold_ignored(signals);
         let mut signals = self.nodes.filter(signals, now);
         self.ongoing.note(&mut signals);
         signals

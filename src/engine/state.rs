@@ -6,6 +6,7 @@
 pub mod controllers;
 pub mod events;
 pub mod key;
+pub mod marks;
 pub mod nodes;
 pub mod pods;
 pub mod relist;

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Decode, Meta};
+use super::{Decode, Meta, Template};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -33,6 +33,7 @@ impl Controller {
 #[serde(default, rename_all = "camelCase")]
 pub struct ControllerSpec {
     pub replicas: Option<u32>,
+    pub template: Template,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -2,12 +2,26 @@
 
 use serde::Deserialize;
 
-use super::{Decode, Meta};
+use super::{Decode, Job, Meta};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct CronJob {
     pub metadata: Meta,
+    pub spec: CronJobSpec,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct CronJobSpec {
+    pub job_template: Job,
+}
+
+impl CronJob {
+    pub fn has_ignored_template(&self) -> bool {
+        let job = &self.spec.job_template;
+        job.metadata.is_ignored() || job.spec.template.is_ignored()
+    }
 }
 
 impl Decode for CronJob {

@@ -17,9 +17,12 @@ pub trait Decode: Sized {
 
 impl Decode for MetaOnly {
     const METADATA_ONLY: bool = true;
+    const NEEDS_MANAGED_FIELDS: bool = true;
 
     fn decode(json: &str) -> serde_json::Result<Self> {
-        serde_json::from_str(json)
+        let mut object: Self = serde_json::from_str(json)?;
+        object.metadata.drop_copied_ignore(json);
+        Ok(object)
     }
 
     fn metadata(&self) -> &Meta {

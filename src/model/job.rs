@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{Condition, Decode, Meta, nullable};
+use super::{Condition, Decode, Meta, Template, nullable};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -45,6 +45,7 @@ pub struct JobSpec {
     pub active_deadline_seconds: Option<i64>,
     pub completions: Option<i32>,
     pub suspend: Option<bool>,
+    pub template: Template,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

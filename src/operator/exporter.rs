@@ -226,7 +226,7 @@ impl Totals {
         for state in ALERTING_STATES.into_iter().filter(|_| report.remediation.is_some()) {
             self.remediations.entry(state).or_default();
         }
-        if let Some(state) = report.open_remediation() {
+        if let Some(state) = report.open_remediation().filter(|_| report.assessment.silence.is_none()) {
             *self.remediations.entry(state).or_default() += 1;
         }
     }

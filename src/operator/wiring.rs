@@ -13,6 +13,7 @@ use super::{
     endpoints::Health,
     exporter::Exporter,
     ingest::{self, Ingest},
+    namespaces::NamespacePoller,
     queue::{FlushMode, Queue},
     sanitiser::Sanitiser,
     store::{Store, Stored},
@@ -30,6 +31,7 @@ use crate::{
 pub struct Loops {
     pub writer: Arc<Writer>,
     watcher: Watcher<Stored>,
+    namespaces: NamespacePoller,
     ingest: Arc<Ingest>,
     controllers: [BoxFuture<'static, ()>; 2],
 }
@@ -77,16 +79,23 @@ impl Loops {
             on_observation: Arc::new(move |observation| observer.observe(observation)),
             on_report: Arc::new(move |change| recorder.observe(change)),
         };
+        let namespaces = NamespacePoller::new(
+            &server.client("namespace"),
+            config.watch.namespaces.clone(),
+            watcher.on_observation.clone(),
+        );
         let leader_only = |operation| server.client_with(operation, Arc::new(leadership.clone()));
         let events = EventPublisher::new(leader_only("event"), instance);
         let store = Arc::new(Store::new(leader_only("report"), config.reports.requests_per_second));
         let writer = Writer { operator_namespace, queue, store, summaries, sanitiser, archive, leadership, metrics };
         let controllers = controllers(&writer, &ingest, server, logs, events, registry);
-        Ok(Self { writer: Arc::new(writer), watcher, ingest, controllers })
+        Ok(Self { writer: Arc::new(writer), watcher, namespaces, ingest, controllers })
     }
 
     /// Returns only if one of the loops ends.
-    pub async fn run(self, health: &Arc<Health>, loops: &mut JoinSet<()>) {
+    pub async fn run(mut self, health: &Arc<Health>, loops: &mut JoinSet<()>) {
+        self.namespaces.read_all().await;
+        loops.spawn(self.namespaces.run());
         self.watcher.start_all_but_pods(loops).await;
         loops.spawn(writer::run(self.writer.clone()));
         self.watcher.start_pods(loops).await;

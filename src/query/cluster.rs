@@ -54,6 +54,10 @@ impl Action {
         *self.kind == kinds::REPORTS
     }
 
+    pub fn only_reads(&self) -> bool {
+        self.verb != "patch"
+    }
+
     pub fn is_in_all_namespaces(&self) -> bool {
         self.kind.is_namespaced && self.namespace.is_none()
     }

@@ -11,7 +11,7 @@ use kube::api::ListParams;
 
 use super::{
     Notes,
-    cluster::{Cluster, Error, selecting},
+    cluster::{Action, Cluster, Error, selecting},
     diagnose::{Findings, Rules},
     progress::Progress,
 };
@@ -20,7 +20,7 @@ use crate::{
     logs::Logs,
     metrics::Registry,
     model::{
-        Change, ContainerInstance, Observation,
+        Change, ContainerInstance, MetaOnly, Observation,
         kinds::{self, Kind, LabelSelector, Model, NODE_EVENT_NAMESPACE, NODE_EVENT_SELECTOR, Observe, Visitor},
     },
     view,
@@ -91,6 +91,10 @@ impl Reader<'_> {
         in_reading_order.sort_by_key(|(_, kind)| kind.label_selector == LabelSelector::Never);
         let mut lists = BTreeMap::new();
         for (position, kind) in in_reading_order {
+            if let Some(name) = self.cluster.scope.as_deref().filter(|_| *kind == kinds::NAMESPACES) {
+                lists.insert(position, Vec::from_iter(self.namespace(name).await));
+                continue;
+            }
             let namespace = self.cluster.scope.as_deref().filter(|_| kind.is_namespaced);
             let labels = if kind.label_selector == LabelSelector::Never { "" } else { labels };
             match self.list(kind, namespace, selecting(labels)).await {
@@ -106,6 +110,14 @@ impl Reader<'_> {
             }
         }
         Ok(lists.into_values().flatten().collect())
+    }
+
+    /// Whoever may work in a namespace may usually get it, though not list it.
+    async fn namespace(self, name: &str) -> Option<Observation> {
+        let action = Action::new("get", &kinds::NAMESPACES, None);
+        let api = self.cluster.api::<MetaOnly>(&action).ok()?;
+        let found = self.cluster.call(&action, api.get(name)).await.ok()?.object?;
+        Some(Observation::Namespace(Change::Applied(Arc::unwrap_or_clone(found))))
     }
 
     /// A Job need not carry its Pods' labels, and an Event carries none.

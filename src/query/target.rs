@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// kubectl's short names. Any other kind is matched as it is written, or in the plural.
-pub const SHORT_NAMES: [(&str, &str); 10] = [
+pub const SHORT_NAMES: [(&str, &str); 11] = [
     ("po", "pod"),
     ("deploy", "deployment"),
     ("sts", "statefulset"),
@@ -23,6 +23,7 @@ pub const SHORT_NAMES: [(&str, &str); 10] = [
     ("rc", "replicationcontroller"),
     ("cj", "cronjob"),
     ("no", "node"),
+    ("ns", "namespace"),
     ("fr", "failurereport"),
     ("report", "failurereport"),
 ];
@@ -91,8 +92,13 @@ impl Target {
         self.kind.as_ref().is_none_or(|own| *own == kind || own.strip_suffix('s') == Some(&kind))
     }
 
+    /// Whether the person named this kind.
+    pub fn is_of(&self, kind: &str) -> bool {
+        self.kind.is_some() && self.may_be(kind)
+    }
+
     fn is_node(&self) -> bool {
-        self.kind.is_some() && self.may_be("Node")
+        self.is_of("Node")
     }
 
     /// A name that `list` shortened can be pasted as it is.

@@ -7,7 +7,9 @@ use super::{
     details,
     page::{Block, Page},
     plain::{Inline, Verbatim},
-    proof, timeline, words,
+    proof,
+    silence::silence,
+    timeline, words,
 };
 use crate::api::{Class, FailureReport, Finding, Impact, Outcome, Relation, Remediation, RemediationState, Resolution};
 
@@ -111,6 +113,7 @@ fn status_line(report: &FailureReport, now: Timestamp) -> String {
         }
         _ => format!("{last} ago"),
     }));
+    parts.extend(silence(report, now));
     parts.join(" · ")
 }
 

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{plain::Inline, words};
+use super::{plain::Inline, silence::silence, words};
 use crate::api::FailureReport;
 
 #[derive(Serialize)]
@@ -26,6 +26,8 @@ pub struct ReportRow {
     pub impact: Option<Inline>,
     /// How many replicas or runs are affected.
     pub extent: Option<Inline>,
+    /// That it is ignored, or until when it is muted.
+    pub silence: Option<Inline>,
     pub is_over: bool,
 }
 
@@ -44,6 +46,7 @@ impl ReportRow {
             age: Inline::new(words::age(words::last_seen(report), now)),
             state: Inline::new(words::state(report)),
             impact: words::impact(report).map(Inline::new),
+            silence: silence(report, now).map(Inline::new),
             extent: words::extent(report).map(Inline::new),
             is_over: words::is_over(report),
         }

@@ -17,6 +17,7 @@ mod causes;
 mod cordon;
 mod faults;
 mod install;
+mod mute;
 mod nodes;
 mod operator;
 mod plugin;

@@ -1,6 +1,6 @@
 {{- if and .Values.rbac.create .Values.rbac.aggregate }}
 {{- /* `view` already includes pods/log, so this adds time to read a log and no new readers. */}}
-{{- range $role, $verbs := dict "view" "get, list, watch" "edit" "create, delete, deletecollection" }}
+{{- range $role, $verbs := dict "view" "get, list, watch" "edit" "create, patch, delete, deletecollection" }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

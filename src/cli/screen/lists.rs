@@ -57,7 +57,10 @@ pub fn list_row(report: &ReportRow, columns: Columns) -> Row {
     }
     let times = if report.is_repeated { format!(", {} times", report.count) } else { String::new() };
     let harm = in_full.filter(|_| !report.is_over).map(|impact| format!(". Impact: {impact}")).unwrap_or_default();
-    Row { cells, folded: Inline::new(format!("{}{times}{harm}.", report.state)), remark: report.summary.clone() }
+    // It comes first, since a narrow screen cuts the summary's end.
+    let silence = report.silence.as_ref().map(|silence| format!("({silence}) ")).unwrap_or_default();
+    let remark = Inline::new(format!("{silence}{}", report.summary));
+    Row { cells, folded: Inline::new(format!("{}{times}{harm}.", report.state)), remark }
 }
 
 impl Screen {

@@ -22,9 +22,18 @@ pub struct Census {
     pub failed: u32,
     /// Those of the live ones that are Ready at this moment.
     pub ready: u32,
+    /// Those in trouble that are ignored, by their own annotation or their controller's.
+    pub ignored: u32,
+    /// Those in trouble that are not.
+    pub heeded: u32,
 }
 
 impl Census {
+    /// Whether all the trouble is in Pods that are ignored.
+    pub fn is_ignored(&self) -> bool {
+        self.ignored > 0 && self.heeded == 0
+    }
+
     pub fn live(&self) -> u32 {
         self.failing + self.steady + self.starting
     }
@@ -37,6 +46,13 @@ impl Detector {
         for (pod, record) in &self.pods {
             let Some(census) = censuses.get_mut(&record.workload) else { continue };
             census.ready += u32::from(record.life == Life::Live && record.is_ready());
+            let is_shaky = record.steady_at > now.as_second();
+            let has_failed = record.is_failing || record.life == Life::Failed || self.is_stuck(pod);
+            if self.ignores_record(record) {
+                census.ignored += u32::from(has_failed || is_shaky);
+            } else {
+                census.heeded += u32::from(has_failed || (is_shaky && !record.containers.is_empty()));
+            }
             *match record.life {
                 _ if self.is_stuck(pod) => &mut census.failing,
                 Life::Succeeded => &mut census.succeeded,

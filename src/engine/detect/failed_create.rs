@@ -38,7 +38,7 @@ pub(super) struct FailedCreates {
     by_controller: HashMap<Key, FailedCreate>,
     /// When controllers last made a Pod. A retry that succeeds can be seen before the event about its failure.
     recent_pods: HashMap<Key, Timestamp>,
-    /// ReplicaSets that are opted out, which they are if their Deployment is.
+    /// ReplicaSets that are opted out themselves. Their refusals have no Pod to lead to them.
     ignored: HashSet<Key>,
 }
 
@@ -110,7 +110,8 @@ impl Detector {
     pub(super) fn note_replica_set(&mut self, change: &Change<MetaOnly>) {
         let (Change::Applied(MetaOnly { metadata }) | Change::Deleted(MetaOnly { metadata })) = change else { return };
         let (key, is_gone) = (Key::of(&metadata.uid), matches!(change, Change::Deleted(_)));
-        if self.ignores(metadata) && !is_gone {
+        let is_ignored = metadata.is_ignored() || self.ignores(metadata);
+        if is_ignored && !is_gone {
             self.failed_creates.ignored.insert(key);
         } else {
             self.failed_creates.ignored.remove(&key);
@@ -118,7 +119,7 @@ impl Detector {
         let failed_create = self.failed_creates.by_controller.get_mut(&key);
         let is_resized =
             failed_create.is_some_and(|it| *it.generation.get_or_insert(metadata.generation) != metadata.generation);
-        if is_gone || is_resized {
+        if is_gone || is_resized || is_ignored {
             self.failed_creates.by_controller.remove(&key);
         }
     }

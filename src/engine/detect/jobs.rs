@@ -178,7 +178,7 @@ impl Detector {
     }
 
     pub(super) fn job_is_ignored(&self, uid: &str) -> bool {
-        self.jobs.get(&Key::of(uid)).is_some_and(|record| record.is_ignored)
+        self.jobs.get(&Key::of(uid)).is_some_and(|record| record.is_ignored || self.ignores_workload(&record.workload))
     }
 
     /// A replaced Job gets no condition. One sign is the next run, created as it is deleted at the scheduled time.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Amendment, Detector, Signal};
+use super::{Amendment, Detector, Signal, ignored::controller_key};
 use crate::{
     api::{Class, keys},
     engine::{
@@ -82,9 +82,7 @@ impl Detector {
     }
 
     fn reason_to_ignore(&self, object: &Meta) -> Option<&'static str> {
-        if object.annotation(keys::IGNORE_ANNOTATION) == Some("true") {
-            Some("passed over: it has the annotation coroner.dev/ignore")
-        } else if object.label(keys::PROBE_LABEL).is_some() {
+        if object.label(keys::PROBE_LABEL).is_some() {
             Some("passed over: it is one of Coroner's own probes")
         } else if !self.config.watch.covers(&object.namespace) {
             Some("passed over: its namespace is not watched")
@@ -142,6 +140,8 @@ impl Detector {
         PodRecord {
             presence: Presence::new(&pod.metadata.namespace),
             workload: workload.key(),
+            controller: controller_key(&pod.metadata),
+            is_ignored: pod.metadata.is_ignored(),
             node: Key::of(&pod.spec.node_name),
             cpu: requested(pod, |requests| requests.cpu.0),
             memory: requested(pod, |requests| requests.memory.0),

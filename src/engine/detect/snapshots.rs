@@ -32,7 +32,7 @@ impl Detector {
     }
 
     pub fn is_opted_out(&self, pod: &Pod) -> bool {
-        self.ignores(&pod.metadata) || pod.metadata.controller().is_some_and(|owner| self.job_is_ignored(&owner.uid))
+        self.ignores(&pod.metadata) || self.ignores_pod(&pod.metadata) || self.ignores_workload(&self.workload_of(pod))
     }
 
     /// The Jobs that `wanted` picks, including those deleted in the last two minutes.
@@ -54,6 +54,9 @@ impl Detector {
     /// The workloads that have a stuck Pod with no excuse.
     fn stuck_workloads(&self, is_excused: impl Fn(&Key) -> bool) -> HashSet<Key> {
         let pods = self.waits.keys().filter(|pod| self.is_stuck(pod) && !is_excused(pod));
-        pods.filter_map(|pod| self.pods.get(pod)).map(|record| record.workload).collect()
+        pods.filter_map(|pod| self.pods.get(pod))
+            .filter(|record| !record.is_ignored)
+            .map(|record| record.workload)
+            .collect()
     }
 }

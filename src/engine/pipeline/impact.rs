@@ -10,9 +10,9 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::Pipeline;
+use super::{Pipeline, silence::ReportsMutes};
 use crate::{
-    api::{Class, Impact, NotAlerting, Outcome, Phase, Replicas, Runs, Symptom},
+    api::{Class, Impact, NotAlerting, Outcome, Phase, Replicas, Runs, Silence, Symptom},
     engine::{
         detect::Census,
         owners::Series,
@@ -59,6 +59,7 @@ impl Pipeline {
         let going_on = reports.iter().zip(&courses).filter(|(_, course)| matches!(course, Course::GoesOn { .. }));
         let still_failing: HashSet<_> = going_on.map(|(report, _)| (&report.namespace, report.series())).collect();
         let failed_runs = failed_runs(reports);
+        let mutes = ReportsMutes::of(reports);
         let earlier = std::mem::take(&mut self.readings.0);
 
         let mut assessments = Vec::with_capacity(reports.len());
@@ -76,8 +77,10 @@ impl Pipeline {
                 let is_due = !has_given_way && self.is_due(report, census, course, reading.impact, now);
                 self.assess_workload(report, reading, is_due, has_given_way, now)
             };
-            let silence = report.class.and_then(|_| self.silence(report, now));
-            assessments.push(Assessment { not_alerting: silence.or(assessment.not_alerting), ..assessment });
+            let silence = report.class.and_then(|_| self.silence(report, census, &mutes, now));
+            let by_design = (report.class.is_some() && report.never_alerts).then_some(NotAlerting::ByDesign);
+            let not_alerting = silence.map(Silence::reason).or(by_design).or(assessment.not_alerting);
+            assessments.push(Assessment { not_alerting, silence, ..assessment });
         }
         assessments
     }
@@ -168,7 +171,13 @@ impl Pipeline {
         let (impact, replicas) =
             if takes_reading { (Some(reading.impact), reading.replicas) } else { (stored.impact, stored.replicas) };
         let alerts = (is_due || was_alerting) && !has_given_way && impact != Some(Impact::None);
-        Assessment { impact, replicas, runs: None, not_alerting: (!alerts).then_some(NotAlerting::Brief) }
+        Assessment {
+            impact,
+            replicas,
+            runs: None,
+            silence: None,
+            not_alerting: (!alerts).then_some(NotAlerting::Brief),
+        }
     }
 
     fn assess_run(&self, report: &ReportSummary, failed_runs: &FailedRuns, now: Timestamp) -> Assessment {

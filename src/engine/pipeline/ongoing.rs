@@ -67,7 +67,8 @@ fn pod_key(failure: &Failure) -> Option<Key> {
 }
 
 impl Pipeline {
-    /// Says again each failure that goes on and whose report `is_missing`. Call it every few seconds.
+    /// Says again each failure that goes on and whose report `is_missing`, or that has stopped being ignored. Call it
+    /// every few seconds.
     pub fn restate(
         &mut self,
         operator_namespace: &str,
@@ -81,7 +82,8 @@ impl Pipeline {
         self.nodes.restate(operator_namespace, &is_missing);
         let has_no_report =
             |failures: &&Vec<Failure>| failures.last().is_some_and(|it| is_missing(&ReportSummary::of_failure(it)));
-        let signals = self.detector.restate(self.ongoing.0.values().filter(has_no_report).flatten(), now);
+        let mut signals = self.detector.restate(self.ongoing.0.values().filter(has_no_report).flatten(), now);
+        signals.extend(self.release_withheld(now));
         self.correlate(signals, now)
     }
 }

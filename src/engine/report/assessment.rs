@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 
 use crate::api::{
-    Class, FailureReportSpec, FailureReportStatus, Impact, NotAlerting, Outcome, Replicas, Resolution, Runs,
+    Class, FailureReportSpec, FailureReportStatus, Impact, NotAlerting, Outcome, Replicas, Resolution, Runs, Silence,
 };
 
 /// Once is an accident, and a single retry that fails too is bad luck.
@@ -19,20 +19,28 @@ pub struct Assessment {
     pub replicas: Option<Replicas>,
     pub runs: Option<Runs>,
     pub not_alerting: Option<NotAlerting>,
+    pub silence: Option<Silence>,
 }
 
 impl Assessment {
     pub fn of(status: &FailureReportStatus) -> Self {
-        let &FailureReportStatus { impact, replicas, runs, not_alerting, .. } = status;
-        Self { impact, replicas, runs, not_alerting }
+        let &FailureReportStatus { impact, replicas, runs, not_alerting, silence, .. } = status;
+        Self { impact, replicas, runs, not_alerting, silence }
     }
 
-    /// What is over has no impact. A run that was merely removed still failed.
+    /// What is over has no impact. A run that was merely removed still failed. A silence stays, since a remediation may
+    /// still alert, and a later report may need to take a mute from this one.
     pub fn given(self, outcome: Option<Outcome>, resolution: Option<Resolution>) -> Self {
         match resolution {
             None => self,
             Some(Resolution::Removed) if outcome == Some(Outcome::Failed) => self,
-            Some(_) => Self { impact: self.impact.map(|_| Impact::None), runs: self.runs, ..Self::default() },
+            Some(_) => Self {
+                impact: self.impact.map(|_| Impact::None),
+                runs: self.runs,
+                replicas: None,
+                not_alerting: self.silence.map(Silence::reason),
+                silence: self.silence,
+            },
         }
     }
 
@@ -42,6 +50,7 @@ impl Assessment {
             replicas: status.replicas,
             runs: status.runs,
             not_alerting: status.not_alerting,
+            silence: status.silence,
         } = self;
     }
 }

@@ -41,6 +41,8 @@ pub struct ReportSummary {
     pub resolution: Option<Resolution>,
     pub superseded: bool,
     pub never_alerts: bool,
+    /// From its own annotation.
+    pub muted_until: Option<Timestamp>,
     /// Whether it has happened so often that it is no accident.
     pub repeats: bool,
     pub assessment: Assessment,
@@ -118,6 +120,7 @@ impl From<&FailureReport> for ReportSummary {
             has_acted: remediation.is_some_and(|step| step.attempts > 0),
             superseded: spec.superseded,
             never_alerts: spec.never_alerts,
+            muted_until: report.muted_until(),
             repeats: repeats(spec),
             assessment: status.map(Assessment::of).unwrap_or_default(),
             team_labels: spec.team_labels.clone(),

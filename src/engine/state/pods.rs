@@ -15,6 +15,10 @@ pub enum Life {
 pub struct PodRecord {
     pub presence: Presence,
     pub workload: Key,
+    /// Its controller, as the table of marks knows it.
+    pub controller: Key,
+    /// Whether it has the annotation `coroner.dev/ignore` itself.
+    pub is_ignored: bool,
     pub node: Key,
     pub cpu: f32,
     pub memory: f32,
