@@ -39,3 +39,17 @@ fn every_case_gets_its_cause_and_quotes_the_decisive_text() {
     }
     insta::assert_snapshot!(summaries.join("\n"));
 }
+
+#[test]
+fn a_ticket_shows_the_deepest_frame_of_the_users_own_code() {
+    let log = "Traceback (most recent call last):\n  File \"/app/orders.py\", line 9, in total\n    add(rows)\n"
+        .to_owned()
+        + &"  File \"/venv/lib/python3.11/site-packages/money.py\", line 4, in add\n    step()\n".repeat(9)
+        + "ZeroDivisionError: division by zero\n";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("app.log");
+    fs::write(&path, log).unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_coroner")).args(["diagnose", "-o", "markdown"]).arg(path).output();
+    let page = String::from_utf8(output.unwrap().stdout).unwrap();
+    assert!(page.contains(">   File \"/app/orders.py\", line 9, in total"), "{page}");
+}

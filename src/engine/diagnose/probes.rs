@@ -18,6 +18,9 @@ static TIMEOUT: Fixed = Fixed::new(r"timeout|timed out|deadline exceeded");
 static NO_COMMAND: Fixed =
     Fixed::new(r"executable file not found|no such file or directory|: not found|command not found");
 static WRONG_SCHEME: Fixed = Fixed::new(r"HTTP response to HTTPS client|malformed HTTP response|tls: ");
+static LISTENING: Fixed = Fixed::new(
+    r"(?:listening|running) (?:on|at):? (?:port |(?:\w+://)?(?P<host>[\w.]+|\[[\w:]+\])?:)(?P<port>\d{2,5})\b",
+);
 static PORT: Fixed = Fixed::new(r":(?P<it>\d+)");
 
 pub fn killed(input: &DiagnosisInput) -> Option<Candidate> {
@@ -84,8 +87,10 @@ fn kill(input: &DiagnosisInput, kind: &str, cause: Cause, probe: Option<&Probe>)
 
     let target = probe.map(|probe| format!(" ({})", describe(&probe.handler))).unwrap_or_default();
     let message = failing.map_or("", |event| &event.message);
-    let still_starting =
-        never_passed && (message.contains("refused") || message.is_empty()) && wrong_port(input, probe).is_none();
+    let still_starting = never_passed
+        && (message.contains("refused") || message.is_empty())
+        && wrong_port(input, probe).is_none()
+        && misfit(input, message, probe).is_none();
     let summary = if still_starting {
         format!(
             "{} was killed by its {kind} probe{target}, which allows {} to start, and it was not answering by then.",
@@ -217,9 +222,40 @@ fn misfit(input: &DiagnosisInput, message: &str, probe: Option<&Probe>) -> Optio
             if is_tls { "TLS" } else { "another protocol, such as gRPC" }
         ));
     }
-    let port = wrong_port(input, probe).filter(|_| message.contains("refused"))?;
+    if !message.contains("refused") {
+        return None;
+    }
+    if let Some(elsewhere) = listens_elsewhere(input, probe) {
+        return Some(elsewhere);
+    }
+    let port = wrong_port(input, probe)?;
     let declared: Vec<_> = input.container.ports.iter().map(i32::to_string).collect();
     Some(format!("found nothing listening on port {port}, while the container declares {}", declared.join(" and ")))
+}
+
+/// When every address that the log says it listens on is out of the probe's reach.
+fn listens_elsewhere(input: &DiagnosisInput, probe: Option<&Probe>) -> Option<String> {
+    let asked = PORT.group(&probe?.handler.target, "it")?;
+    let lines = input
+        .occurrence
+        .log
+        .as_ref()?
+        .text
+        .lines()
+        .filter(|line| line.contains("istening") || line.contains("unning on"));
+    let address = |line| Some((LISTENING.group(line, "host").unwrap_or_default(), LISTENING.group(line, "port")?));
+    let addresses: Vec<_> = lines.take(16).filter_map(address).collect();
+    let is_loopback = |host: &str| matches!(host, "127.0.0.1" | "localhost" | "[::1]");
+    if addresses.iter().any(|(host, port)| *port == asked && !is_loopback(host)) {
+        return None;
+    }
+    if addresses.iter().any(|(_, port)| *port == asked) {
+        return (!input.pod.host_network).then(|| {
+            format!("cannot reach port {asked}, on which its log says that it listens only on the loopback address")
+        });
+    }
+    let (_, port) = addresses.last()?;
+    Some(format!("found nothing listening on port {asked}, while its log says that it listens on port {port}"))
 }
 
 fn outcome(input: &DiagnosisInput, message: &str, probe: Option<&Probe>) -> String {

@@ -5,7 +5,7 @@
 
 mod literals;
 
-use std::{collections::HashMap, ops::Range};
+use std::{collections::HashMap, ops::Range, sync::OnceLock};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
@@ -74,7 +74,10 @@ pub struct Signatures {
     needed_by: Vec<Vec<usize>>,
     /// Patterns that need no particular word, and so are run on every line.
     unindexed: Vec<usize>,
-    vocabulary: Vocabulary,
+    /// Built when a log first complains, so that an operator on a healthy cluster never holds it.
+    vocabulary: OnceLock<Option<Vocabulary>>,
+    /// The names of the user's rules, which replace built-in ones.
+    own_names: Vec<String>,
 }
 
 /// The built-in signatures, and then the rules of the vocabulary.
@@ -94,18 +97,15 @@ pub fn parse(families: &[(&'static str, &str)]) -> Result<Vec<Rule>, Error> {
 impl Signatures {
     pub fn new(own: &[Rule]) -> Result<Self, Error> {
         validate(own)?;
-        let (mut own, mut rules, mut meanings) = (own.to_vec(), parse(FAMILIES)?, parse(vocabulary::FAMILIES)?);
+        let (mut own, mut rules) = (own.to_vec(), parse(FAMILIES)?);
         for rule in own.iter_mut().filter(|rule| rule.tags.is_empty()) {
             let replaced = rules.iter().find(|built_in| built_in.name == rule.name && built_in.cause == rule.cause);
             let tags = replaced.into_iter().flat_map(|replaced| &replaced.tags);
             // How sure a rule is stays its author's to say.
             rule.tags.extend(tags.filter(|tag| !matches!(tag, RuleTag::NeedsOperand | RuleTag::NeedsOwnFrame)));
         }
-        for built_in in [&mut rules, &mut meanings] {
-            built_in.retain(|rule| own.iter().all(|own| own.name != rule.name));
-        }
-        let vocabulary =
-            Vocabulary::new(meanings).map_err(|problem| Error::BuiltIn { family: "vocabulary", problem })?;
+        let own_names: Vec<_> = own.iter().map(|rule| rule.name.clone()).collect();
+        rules.retain(|rule| !own_names.contains(&rule.name));
 
         let (mut signatures, mut patterns, mut unindexed) = (Vec::new(), Vec::new(), Vec::new());
         let mut words: HashMap<Vec<u8>, Vec<usize>> = HashMap::new();
@@ -129,7 +129,7 @@ impl Signatures {
             .kind(Some(AhoCorasickKind::ContiguousNFA))
             .dense_depth(3)
             .build(words)?;
-        Ok(Self { signatures, patterns, index, needed_by, unindexed, vocabulary })
+        Ok(Self { signatures, patterns, index, needed_by, unindexed, vocabulary: OnceLock::new(), own_names })
     }
 
     /// The rules for `source` that match a line or message, each once, leaving out those that `wanted` declines.
@@ -160,7 +160,13 @@ impl Signatures {
 
     /// The rules of the vocabulary that a message fits.
     pub fn meanings<'s>(&'s self, message: &str) -> impl Iterator<Item = Match<'s>> + use<'s> {
-        self.vocabulary.read(message).map(|rule| Match { rule, pattern: None, span: 0..0, order: usize::MAX })
+        let build = || {
+            let mut rules = parse(vocabulary::FAMILIES).ok()?;
+            rules.retain(|rule| !self.own_names.contains(&rule.name));
+            Vocabulary::new(rules).ok()
+        };
+        let rules = self.vocabulary.get_or_init(build).as_ref().map(|vocabulary| vocabulary.read(message));
+        rules.into_iter().flatten().map(|rule| Match { rule, pattern: None, span: 0..0, order: usize::MAX })
     }
 
     pub fn has_tag(&self, name: &str, tag: RuleTag) -> bool {

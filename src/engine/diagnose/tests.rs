@@ -117,6 +117,7 @@ fn every_cause_is_documented() {
 fn built_in_rules_pass_the_checks_on_users_rules_and_yield_to_them() {
     let rules = signatures::built_in().unwrap();
     signatures::validate(&signatures::parse(signatures::FAMILIES).unwrap()).unwrap_or_else(|error| panic!("{error}"));
+    vocabulary::Vocabulary::new(signatures::parse(vocabulary::FAMILIES).unwrap()).map(drop).unwrap();
     assert!(rules.iter().all(|rule| rule.priority < 80 && Cause::BUILT_IN.contains(&rule.cause)));
     assert_eq!(rules.iter().map(|rule| &rule.name).collect::<BTreeSet<_>>().len(), rules.len());
 }
@@ -143,6 +144,14 @@ fn a_users_rule_replaces_the_built_in_one_of_its_name() {
     let catalogue = with_rules(r"[{name: disk-full, cause: DiskFull, match: ['E\d+'], summary: Full.}]").unwrap();
     assert_eq!(catalogue.diagnose_occurrence(&with_log("No space left on device")).cause, Cause::Unknown);
     assert_eq!(catalogue.diagnose_occurrence(&with_log("E28")).cause, Cause::DiskFull);
+}
+
+#[test]
+fn a_users_rule_replaces_one_of_the_vocabulary_too() {
+    let locked = with_log("FATAL the database is locked");
+    assert_eq!(CATALOGUE.diagnose_occurrence(&locked).rule, "store-locked");
+    let catalogue = with_rules("[{name: store-locked, cause: Locked, match: [E7], summary: Locked.}]").unwrap();
+    assert_eq!(catalogue.diagnose_occurrence(&locked).cause, Cause::Unknown);
 }
 
 #[test]

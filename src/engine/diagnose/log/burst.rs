@@ -16,6 +16,10 @@ pub const SURVIVED: u32 = 30;
 /// The burst is read up to this much text, and this much of each line.
 const MAX_BYTES: usize = 4096;
 const MAX_MESSAGE_BYTES: usize = 700;
+/// What a line counts for beside its text.
+const LINE_BYTES: usize = 80;
+/// Up to this many lines, repeats are read too, because they show where a run of errors begins.
+const FEW_REMARKS: usize = 6;
 /// In a longer run of errors, the first is no more likely to be the reason than the last.
 const LONGEST_CASCADE: usize = 8;
 
@@ -46,6 +50,8 @@ pub struct Burst {
     /// Latest first.
     remarks: Vec<Remark>,
     bytes: usize,
+    /// The entries read so far, by their letters alone.
+    shapes: Vec<u64>,
 }
 
 impl Burst {
@@ -66,6 +72,13 @@ impl Burst {
         if !is_worth_it {
             return &[];
         }
+        // A loop prints the same error many times, and reading it once is enough.
+        let shape = shape(entry);
+        if self.shapes.contains(&shape) && known >= FEW_REMARKS {
+            self.bytes += LINE_BYTES / 8;
+            return &[];
+        }
+        self.shapes.push(shape);
         let spoken = || {
             entry
                 .iter()
@@ -81,7 +94,7 @@ impl Burst {
             }
             let message = message::shorten(&message::of(line.unstamped), MAX_MESSAGE_BYTES);
             let role = role(line, &message, is_troubled);
-            self.bytes += message.len() + 40;
+            self.bytes += message.len() + LINE_BYTES;
             let Line { entry, level, depth, .. } = *line;
             self.remarks.push(Remark { line: start + offset, entry, message, role, progress, level, depth });
         }
@@ -129,6 +142,12 @@ impl Burst {
         let nearest = self.with_role(Role::Aside).find(is_just_before)?;
         self.with_role(Role::Aside).filter(|aside| aside.entry == nearest.entry).last()
     }
+}
+
+/// A hash of the letters that an entry says.
+fn shape(entry: &[Line]) -> u64 {
+    let letters = entry.iter().filter(|line| line.is_spoken()).flat_map(|line| line.text.bytes());
+    letters.filter(u8::is_ascii_alphabetic).fold(0, |hash, letter| hash.wrapping_mul(1_000_003) ^ u64::from(letter))
 }
 
 fn role(line: &Line, message: &str, in_troubled_entry: bool) -> Role {

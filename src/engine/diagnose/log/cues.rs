@@ -32,13 +32,14 @@ pub enum Cue {
 const WORDS: [(Cue, &str); 10] = [
     (
         Cue::Trouble,
-        "*error|no setting|too open|*exception|fail|fatal|panic|cannot|can not|can't|could not|couldn't|unable to|invalid|denied|refused|not found|\
+        "*error|*exception|fail|fatal|panic|cannot|can not|can't|could not|couldn't|unable to|invalid|denied|refused|not found|\
          no such|missing|unsuccessful|timed out|traceback|crash|abort|illegal|unexpected|not ready|unavailable|\
          unreachable|not allowed|forbidden|corrupt|must |require|does not|doesn't|do not|don't|did not|is not|isn't|\
          are not|was not|has not|not a |not set|unknown|unrecogni|unsupported|not supported|incompatible|mismatch|bad |\
          wrong|already|too many|too large|too long|exceed|malformed|undefined|no longer|expected|out of|conflict|\
          duplicate|locked|rejected|insufficient|dirty|expired|incorrect|unauthori|not permitted|no space|inconsistent|\
-         truncated|damaged|violat|unterminated|timeout|refus|read-only|exhausted|not enough|err!|no rule|problem",
+         truncated|damaged|violat|unterminated|timeout|refus|read-only|exhausted|not enough|err!|no rule|problem|\
+         no setting|too open|segmentation|unbound|not exist|not valid|not be |not defined|not installed|not writ|in use",
     ),
     (
         Cue::Harmless,

@@ -133,7 +133,11 @@ fn is_time(word: &str) -> bool {
 fn is_framing(token: &str, core: &str, after: &str, has_begun: bool) -> bool {
     let is_numeric = !core.is_empty() && core.bytes().all(|byte| byte.is_ascii_digit() || b"#:.+-".contains(&byte));
     let next = next_token(after).0;
-    let in_calendar = |word: &str| word.len() >= 2 && CALENDAR.split(' ').any(|known| known == word);
+    let in_calendar = |word: &str| {
+        (2..=4).contains(&word.len())
+            && word.starts_with(char::is_uppercase)
+            && CALENDAR.split(' ').any(|known| known == word)
+    };
     let is_place = core.rsplit_once(':').is_some_and(|(file, line)| file.contains('.') && line.parse::<u32>().is_ok());
     match token.as_bytes() {
         [b'[', .., b']'] => !core.starts_with("Err") && !core.contains(": "),

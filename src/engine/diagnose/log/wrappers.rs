@@ -1,5 +1,7 @@
 //! Tells a line that gives a reason from a wrapper, which says only that something failed.
 
+use std::{collections::BTreeSet, sync::OnceLock};
+
 /// Words that every kind of failure shares.
 const EMPTY_WORDS: &str = "a abnormal abnormally abort aborted aborting above after all an and app application are at be because \
     been below boot bootstrap build but by bye can cannot caught child cmd code command container continue could crash crashed \
@@ -36,13 +38,8 @@ fn count(message: &str) -> (usize, usize) {
 }
 
 fn is_empty_word(word: &str) -> bool {
-    let word = word.to_ascii_lowercase();
-    let is_whole = |(at, _): (usize, &str)| {
-        let is_edge =
-            |at: Option<usize>| at.and_then(|at| EMPTY_WORDS.as_bytes().get(at)).is_none_or(|byte| *byte == b' ');
-        is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len()))
-    };
-    EMPTY_WORDS.match_indices(&word).any(is_whole)
+    static WORDS: OnceLock<BTreeSet<&str>> = OnceLock::new();
+    WORDS.get_or_init(|| EMPTY_WORDS.split(' ').collect()).contains(word.to_ascii_lowercase().as_str())
 }
 
 #[cfg(test)]

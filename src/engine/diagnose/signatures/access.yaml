@@ -118,7 +118,7 @@
     - '\b401\W{1,3}(?:Client Error|Unauthori[sz]ed)|Unauthori[sz]ed\W{1,3}401|(?:status|code|HTTP|error|response)\W{0,3}401\b|code = Unauthenticated|You must be logged in to the server|asked for the client to provide credentials|GatedRepoError'
     - 'missing authentication credentials|Improper token|LoginFailure|(?:login|logon|sign-in) failed|SASL .{0,30}(?:failed|failure)|authorization violation|Connection Refused: (?:not authori[sz]ed|bad user)|password is (?:incorrect|invalid|wrong)|API key (?:is )?(?:not valid|invalid)'
     - '\b(?:auth|authn|authorization|LDAP bind) (?:has )?(?:failed|failure|rejected|denied)|\bAPI\W{1,3}401\b'
-  unless: ['authentication handshake failed|x509']
+  unless: ['authentication handshake failed|x509|Unable to validate credentials']
   summary: 'The program''s credentials were refused[ for user {user}].'
   suggestions:
     - Compare the Secret with what the service expects; look for a trailing newline, an expired token, or a database that kept its first password.

@@ -18,7 +18,7 @@
   match:
     - 'unspecified launch failure|CUDA_ERROR_(?:LAUNCH_FAILED|UNKNOWN|NO_DEVICE|SYSTEM_NOT_READY)|CUDA (?:error: )?unknown error|busy or unavailable|system not yet initialized|Memory access fault by GPU'
     - 'Failed to initialize NVML|Driver/library version mismatch|CUDA driver version is insufficient|no CUDA-capable device|No CUDA GPUs are available|Found no NVIDIA driver|NVIDIA driver on your system is too old|couldn.t communicate with the NVIDIA driver'
-    - 'no kernel image is available|CUDA_ERROR_(?:NOT_INITIALIZED|SYSTEM_DRIVER_MISMATCH)|forward compatibility was attempted|CUDA driver initialization failed|NVMLError'
+    - 'no kernel image is available|CUDA_ERROR_(?:NOT_INITIALIZED|SYSTEM_DRIVER_MISMATCH)|forward compatibility was attempted|CUDA driver initialization failed|NVMLError|not compiled with CUDA|torch\.cuda\.is_available\(\) is False'
   summary: 'The program cannot use its GPU[: {message}].'
   suggestions:
     - Check that the Pod requests a GPU, that nvidia-smi works on the node, and that its driver suits the image's CUDA version.

@@ -90,7 +90,7 @@
   match: ['has (?:invalid permissions|group or world access)|is world-writable: |(?:permissions|mode)\b.{0,120}too (?:open|permissive)|UNPROTECTED PRIVATE KEY|must (?:be accessible by owner only|not be (?:world|group|other)[ -](?:read|writ))|insecure (?:file )?permissions|access must be restricted']
   summary: 'The program refuses a path[ ({path})] whose mode is not as private as it demands.'
   suggestions:
-    - Take away the group's and others' access (chmod go-rwx) before the program starts. Wider access makes this worse.
+    - Take away the group's and others' access (chmod go-rwx) before the program starts; a shared temporary directory needs the sticky bit (chmod +t). Wider access makes this worse.
   examples: ['FATAL:  data directory "/data" has group or world access']
 
 - name: other-owner

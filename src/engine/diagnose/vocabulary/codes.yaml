@@ -23,7 +23,7 @@
   priority: 60
   match:
     - errno 28, os error 28, error number 28, errcode 28, got error 28, errno 122, os error 122, SQLITE_FULL, sqlstate 53100
-    - file too large, EFBIG, file size limit exceeded, SIGXFSZ, errno 27, os error 27, error number 27
+    - file too large, EFBIG, file size limit exceeded, failure writing output, short write, SIGXFSZ, errno 27, os error 27, error number 27
     - disk, disk space, free space, storage space, space on device, filesystem, file system + not enough, insufficient, exhausted, ran out, out of, full, below
   unless: [watch*, inotify]
   summary: 'A file cannot grow, because its disk is full or it has reached a limit on size[: {message}].'
@@ -104,7 +104,7 @@
   match:
     - errno 12, os error 12, enomem, out of memory, not enough memory, insufficient memory, memory exhausted, memory allocation fail*, allocation failed, alloc failed, malloc failed
     - cannot allocate, cannot reserve, cannot mmap, cannot map + memory, bytes, buffer*, heap, mib, gib, MiB, GiB, mb, gb, kb
-  unless: [short read or]
+  unless: ['short read or, cannot lock memory, mlock*']
   summary: 'The program could not allocate memory[: {message}].'
   suggestions:
     - Compare what it needs with the container's memory limit and the node's free memory.
@@ -115,7 +115,7 @@
   priority: 54
   match:
     - 42P01, 42703, 42P07, 42701, 42P06, 42P04, 42710, 42704, 42883, 3D000, 3F000, 42S01, 42S02, 42S21, 42S22, 42S11, 42S12, 42102
-    - undefined table, undefined column, duplicate table, duplicate column, duplicate object, undefined function error, invalid catalog name, invalid schema name, pending migration*, inconsistent migration history
+    - undefined table, undefined column, duplicate table, duplicate column, duplicate object, invalid catalog name, invalid schema name, pending migration*, inconsistent migration history
     - ER_NO_SUCH_TABLE, ER_BAD_FIELD_ERROR, ER_BAD_DB_ERROR, ER_TABLE_EXISTS_ERROR, ER_DUP_FIELDNAME, ora 00942, ora 00904, ora 00955, P3005, P3009, P3018, P2021, P2022, P1003
     - error 1146, error 1054, error 1049, error 1050, error 1060, error 1061, error 1091, error 1136
   summary: 'The database''s schema is not what the program expects[: {message}].'
@@ -156,6 +156,8 @@
     - internal server error, bad gateway, service unavailable, service temporarily unavailable, gateway timeout, gateway time out, too many requests, insufficient storage, 400 bad request, 405 method not allowed, 409 conflict, entity too large, unprocessable entity
     - $http_failure
     - code internal, code resource exhausted, code unimplemented, code failed precondition, code aborted, code data loss, 13 internal, 8 resource exhausted, 12 unimplemented, E500, E502, E503, E429
+    - redirect* + too many, maximum, exceeded, loop
+    - server version mismatch, smtp recipients refused, smtp sender refused, smtp data error, unsupported protocol version, incompatible server
     - rate limit*, throttl*, slow down + $failed, exceeded
   unless: ['no healthy upstream, upstream connect error']
   summary: 'A service that the program depends on answered with an error[: {message}].'

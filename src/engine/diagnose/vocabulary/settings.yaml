@@ -6,7 +6,7 @@
     - $argument + $unknown, $invalid, $unset, $unparsed, too many, too few, not enough, no such
     - missing argument, required argument, unknown argument, unknown command, unrecognized command, invalid command, no such command, not command, invalid choice, unknown task, unknown goal, unknown lifecycle phase, no rule to make target, not know how to build task, usage error, bad usage, incorrect usage, argument parser, no command, no goals, no targets specified, unknown target, unknown action, unknown operation
     - command, task, target, goal, subcommand + not defined, not recogni*, not found in, not exist in, no commands defined
-  unless: ['type error, directive, number of arguments, $os_refusal, no such file, line <n>, needed by']
+  unless: ['type error, directive, number of arguments, $os_refusal, no such file, line <n>, needed by, argument error, argument exception']
   summary: 'The program refused its command line[: {message}].'
   suggestions: &arguments
     - Check command and args against this version's --help. Each flag, and each value after a space, must be an element of its own.
@@ -27,8 +27,10 @@
   match:
     - environment variable*, env var*, envvar*, env variable*, environ, getenv, in environment, from environment + $unset, $missing, no value, not available, cannot resolve*, cannot fetch
     - <var> + not set, unset, not specified, not provided, not defined, must set, must specif*, must provid*, please set, missing value, required key, required variable
+    - required variable, variable not set, undefined variable, unset variable + no value, missing, not set, unset
+    - variable + not set, not been set
     - <var> + variable, placeholder, reference, substitut*, interpolat*, expand* + $missing, $unset, cannot resolve*, unresolved, cannot expand*
-  unless: ['setting, settings, name error, reference error']
+  unless: ['setting, settings, name error, reference error, $code_error']
   summary: 'An environment variable that the program needs is not set[: {message}].'
   suggestions:
     - Add it to the container's env, from a Secret if it is one.
@@ -39,7 +41,7 @@
   priority: 37
   match:
     - $config + $invalid, $unknown, $unparsed, $unset, line <n>, must set, cannot find, no such, not defined
-  unless: ['no such file, file not found, type error, attribute error, reference error, name error, key error, index error, null pointer']
+  unless: ['no such file, file not found, cannot found, no pom, type error, attribute error, reference error, name error, key error, index error, null pointer']
   summary: 'The program refused its configuration[: {message}].'
   suggestions: &correct
     - Correct the setting in its ConfigMap, Secret or variable. After an upgrade, check the release notes for renamed keys.
@@ -51,6 +53,7 @@
   match:
     - $setting, $kind + $invalid, $unknown, $unparsed, $unset, no such
     - peer list, server list, allowed values, valid values, valid options, one of + not in, must, $invalid
+    - field not found, section not found, option not found, property not found, cannot render template, template error, executing template
     - no + $setting, $kind + specified, provided, configured, defined, given
     - no setting, to set, must set, must configured, must specified, not configured, validation error*, validation failed
   unless: ['$code_error']
@@ -74,7 +77,7 @@
   priority: 3
   confidence: Low
   match:
-    - $unparsed, $unset, invalid, not valid, malformed, unknown, unrecogni*, undefined, unsupported, not supported, must, duplicate*, expected, expecting, not defined, not allowed + $setting, $kind, line <n>, name, type, character, token, at, in, for
+    - $unparsed, $unset, invalid, not valid, malformed, unknown, unrecogni*, undefined, unsupported, not supported, must, duplicate*, expected, expecting, not defined, not allowed, too small, too large, less than, greater than, out of range, not found + $setting, $kind, $quantity, line <n>, got, character, token, at, in, for
     - no + found, defined, specified, configured, provided, given, enabled
   unless: ['$code_error, assert*, test, tests']
   tags: [AnySetting]

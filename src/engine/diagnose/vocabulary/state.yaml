@@ -16,7 +16,7 @@
   cause: SchemaMismatch
   priority: 49
   match:
-    - database not up to date, migration table already locked
+    - database not up to date, migration table already locked, change log lock
     - $migration + dirty, locked, lock, checksum*, check sum, out of order, already applied, previously applied, not applied, unapplied, pending, not up to date, out of date, outdated, behind, ahead, diverge*, drift*, multiple head*, conflicting, modified, newer, older, too new, too old, downgrad*, mismatch*, not match, incompatible, inconsisten*, corrupt*, non empty, not empty, not resolved, applied before, not initiali*, not been run, not run
     - migration*, revision*, changeset* + $missing, unknown, no migration, duplicate*, validate failed, validation failed, failed validation, failed migration*, nonexistent parent
     - schema, database, db + version <n>, version + expect*, needs, requires, required, supports, unsupported, unknown, higher, lower, wants
@@ -47,11 +47,12 @@
   match:
     - $lock + $held
     - database locked, db locked, table locked, SQLITE_BUSY, lock obtain failed, overlapping file lock, lock exception, lock error, DBPathInUse, repository locked
-    - another, other + process, instance, server, daemon, node + running, using, uses, accessing, opened
+    - another, other + process, instance, server, daemon, node + running, using, uses, accessing, opened, booted, holds
     - already running
+    - $store, working copy, directory, index, file, store + locked
     - cannot lock + $store, database, directory, db
     - $store, database, directory + in use by, already in use, already open*, used by another
-  unless: ['$os_refusal, port, address, listening, lock wait timeout, deadlock*, lock timeout, leader*, lease, advisory, no such file, migration*, package lock, lock json, frozen, up to date']
+  unless: ['$os_refusal, port, address, listening, lock wait timeout, deadlock*, lock timeout, leader*, lease, advisory, no such file, migration*, change log, changelog, package lock, lock json, frozen, up to date']
   summary: 'The program''s data is locked, by another process or by an earlier run[: {message}].'
   suggestions:
     - 'Check that no other Pod uses the same volume; a Deployment needs strategy: Recreate. If none does, the lock is stale: copy the data first, then remove only the lock.'
@@ -65,7 +66,7 @@
   priority: 53
   match:
     - $store, $format, database files, data format, database format, file format, storage format, index format, repository, index, cache, checkpoint, db format + $other_version
-    - $store, database file, storage, repository, data + version <n>, version, format + unsupported, not supported, cannot handle, cannot read, unknown, expected, can only read, invalid
+    - $store, $format, database file, storage, repository, data + version <n>, version, format + unsupported, not supported, cannot handle, cannot read, unknown, expected, can only read, invalid
   unless: ['$os_refusal, $config, class file, module, deprecated']
   summary: 'The program''s data was written by another version[: {message}].'
   suggestions:
@@ -78,11 +79,11 @@
   match:
     - $data, $format + $corrupt
     - $store, $format + $garbled
-    - not database, not valid database, disk image malformed, invalid database, SQLITE_NOTADB, MDB_INVALID, not lmdb file, invalid load key, ran out of input, unpickling error, bad zip file, not zip file, not gzip*, not in gzip format, not look like tar, central directory, invalid block type, incorrect header check, compressed file ended, file format not recognized, cannot identify image, header too large, header too small, unknown input format, bad object, contains pickled
+    - not database, not valid database, disk image malformed, invalid database, SQLITE_NOTADB, MDB_INVALID, not lmdb file, invalid load key, ran out of input, unpickling error, bad zip file, not zip file, not gzip*, not in gzip format, not look like tar, central directory, invalid block type, incorrect header check, compressed file ended, file format not recognized, cannot identify image, header too large, header too small, unknown input format, bad object, contains pickled, atom not found, invalid data found
     - corrupted, corruption, corrupt, crc mismatch, crc error, crc check, bad crc, checksum mismatch, checksum error, invalid checksum, bad checksum, incorrect checksum, bad magic, invalid magic, wrong magic
     - $data + invalid data, bad data, invalid record, invalid block, invalid page, invalid header, read error, ciphertext verification
     - eof, end of file, end of stream, unexpected end, short read, premature* + $data, archive, bytes + reading, read, loading, load
-  unless: ['$os_refusal, not set, invalid config*, no such file, broken pipe, $peer, $certificate, migration*, heap, stack, free, malloc, double linked, yaml, yml, toml, directive, option, parameter, setting, invalid value, integrity error, integrity constraint, segmentation, connection, socket, <url>, data truncated, error 404']
+  unless: ['$os_refusal, not set, cannot empty, invalid config*, no such file, broken pipe, $peer, $certificate, migration*, heap, stack, free, malloc, double linked, yaml, yml, toml, directive, option, parameter, setting, invalid value, integrity error, integrity constraint, segmentation, connection, socket, <url>, data truncated, error 404']
   summary: 'Data that the program reads is damaged[: {message}].'
   suggestions: &restore
     - Copy the data first. Then restore it from a backup or a peer, or run the program's repair tool; a cache or a cursor file can be moved aside.
@@ -109,7 +110,7 @@
   match:
     - $peer + mismatch*, not match, differ*, inconsisten*, already bootstrapped, already exists, already registered, permanently removed, removed from, conflict*, expected, invalid cluster id, not child
     - already bootstrapped, log truncation, not safe to bootstrap, inconsistent cluster, tocommit, split brain, diverged, schema integrity check failed, previously initialized
-    - $store + mismatch*, not match, different, differs, belongs to, ahead of
+    - $store, state dict, checkpoint + mismatch*, not match, different, differs, belongs to, ahead of
   unless: [$os_refusal]
   summary: 'The program''s stored state is at odds with its peers or its settings[: {message}].'
   suggestions:
@@ -133,7 +134,8 @@
   priority: 35
   match:
     - $store + cannot read, cannot load, cannot open, cannot restore, cannot initiali*, error loading, error reading, error opening, failed reading, failed loading, opening failed
-    - error loading db, opening storage failed, cannot open database, cannot open db, cannot open store, cannot load checkpoint, cannot load model, error loading state dict, cannot load state
+    - model file, read rds, state json, state file, checkpoint file + $failed
+    - error loading db, opening storage failed, cannot open database, cannot open db, cannot open store, cannot load checkpoint, cannot load model, loading state dict, cannot load state
   summary: 'The program cannot use its stored data[: {message}].'
   suggestions: *restore
   examples: ['FATAL unable to restore the snapshot: term 4 wanted']

@@ -4,6 +4,7 @@
   priority: 38
   match:
     - $credential + denied, rejected, refused, expired, revoked, not accepted, not authori*, violation, wrong, incorrect, mismatch, not match, no password
+    - decryption failed, cannot decrypt + $credential, secret*, key
     - auth error, auth exception, auth fail*, authentication fail*, authorization exception, authorization error, cannot login, cannot log in, cannot authori*, not allowed to connect, no permission to, no permissions to, invalid login, invalid user, user not exist, user not found, not logged in, access refused, password required, requires password, password must string
   unless: ['permission denied, $unparsed, $config, $certificate']
   summary: 'A service refused the program''s credentials[: {message}].'
@@ -15,7 +16,7 @@
   cause: TlsFailure
   priority: 45
   match:
-    - $certificate + expired, mismatch*, not match, untrusted, not trusted, cannot verif*, verification, verify failed, cannot load, cannot pars*, cannot read, cannot decrypt, bad decrypt, no start line, malformed, tampered, too small, too weak, unknown ca, alert, not valid for, invalid certificate, invalid pem, invalid key, bad certificate, no certificate*, cannot find any, password incorrect, error loading, error parsing
+    - $certificate + expired, mismatch*, not match, untrusted, not trusted, cannot verif*, verification, verify failed, cannot load, cannot pars*, cannot read, cannot decrypt, bad decrypt, no start line, malformed, tampered, too small, too weak, unknown ca, alert, not valid for, subject name, error setting, invalid certificate, invalid pem, invalid key, bad certificate, no certificate*, cannot find any, password incorrect, error loading, error parsing
     - tls error, ssl error, tls fail*, ssl fail*, handshake fail*, secure connection, requires tls, requires ssl, tls required, ssl required, key values mismatch, host key verification
   unless: ['$os_refusal, no such file, not exist, file not found, handshake error from, timeout, timed out, <flag>, directive, unknown']
   summary: 'TLS could not be set up[: {message}].'
@@ -40,7 +41,7 @@
   match:
     - $service, connect*, request, dial* + $timed_out, unreachable, not reachable, cannot reach*, unavailable, not available, down, offline, hung up, gone away, closed unexpectedly, empty reply, cannot contact, cannot ping, not running
     - no servers available, no available server*, no reachable, no route, no nodes available, no hosts available, no brokers, no servers, all hosts, connection error, connect error, network error, transport error, transport failure, disconnected, remote end closed
-  unless: ['$lock, shut down, shutting down, $invalid, $unknown, $unparsed']
+  unless: ['$lock, read rds, shut down, shutting down, $invalid, $unknown, $unparsed']
   summary: 'The program cannot reach a service that it depends on[ at {address}].'
   suggestions:
     - Check the address, and that the service is running and its Service has ready endpoints.
@@ -63,7 +64,7 @@
   priority: 40
   match:
     - $module + $missing, cannot load, cannot import, cannot resolve, not available, not in goroot, no required module, not in std
-    - please install, pip install, npm install, bundle install, gem install, composer install, you need to install, must installed, not installed, no such module, undefined function, undef, cannot open shared
+    - please install, pip install, npm install, bundle install, gem install, composer install, you need to install, must installed, not installed, no such module, cannot resolve import, unresolved import, module not registered, unknown encoder, unknown decoder, undefined function, undef, cannot open shared
     - requires, required, require, needs + python, node, node js, ruby, java, php, go, perl, jdk, jre + version, higher, later, newer, running
   unless: ['$config, $os_refusal, $code_error, attribute, class path resource, <url>, <var>, initialising module, not found in module']
   summary: 'A module is missing from the image, or is the wrong version[: {message}].'
@@ -76,6 +77,9 @@
   priority: 38
   match:
     - $file + not exist*, not found, cannot found, cannot find, cannot locate, nonexistent, non existent, no such, cannot stat
+    - missing + directory, folder, file, needed by + <path>, needed by
+    - yml, yaml, json, toml, xml, conf, ini, csv, txt, sql, playbook + cannot found, not exist
+    - no pom, no makefile, no configuration file, no config file, no hostkeys, no such directory
     - not git repository, no input files, no makefile found, no rule to make target + needed by, not git repository, no input files, no makefile found
     - $config, model, checkpoint, dataset, index html, build + not exist, cannot found, cannot find, cannot locate, file not found, no config* + in <path>, at <path>, file
   unless: ['line <n>, field, key, section, property, attribute, directive, <url>']
@@ -101,7 +105,7 @@
   match:
     - $file, $store + not readable, not writable, not writeable, not accessible, no permission*, access rights, insufficient permission*, not have permission*, wrong owner*, not owned by, must owned by, check permission*, access denied
     - as root, root user, superuser, super user, root privileges, root execution + cannot run, not run, not allowed, not permitted, refus*, must, only, not supported, please, not start, need*, require*
-    - cannot switch user, cannot change user, cannot drop privileges, cannot setuid, cannot setgid, cannot chown, cannot change ownership
+    - cannot switch user, cannot change user, cannot drop privileges, cannot setuid, cannot setgid, cannot chown, cannot change ownership, cannot lock memory, mlockall failed
   unless: ['password, role, sqlstate, create']
   summary: 'The container''s user is not one that the program can work as[: {message}].'
   suggestions:

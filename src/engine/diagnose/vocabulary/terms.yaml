@@ -10,10 +10,12 @@ setting: >-
   bad value, value for, value of, param, params, <var>, block, entry, policy, rule, template, expression, pattern, regex*, plugin
 kind: >-
   log level, loglevel, logging level, level, duration, time zone, timezone, port, url, uri, dsn, connection string, scheme,
-  protocol, driver, dialect, adapter, backend, provider, engine, address, hostname, host name, endpoint, interval, size,
-  mode, format, encoding, charset, character set, locale, cipher*, algorithm, strategy, method, listener*, cron, schedule,
+  protocol, driver, dialect, adapter, backend, provider, engine, address, hostname, host name, endpoint, interval,
+  encoding, charset, character set, locale, cipher*, algorithm, strategy, authentication method, listener*, cron, schedule,
   region, profile, environment, worker class, storage type, store type, exporter, receiver, processor, handler, filter,
-  unit, cidr, ip, boolean, bool, integer, number, timeout, secret key, upstream, output, input, role, roles, quorum
+  unit, cidr, ip, boolean, bool, timeout, secret key, upstream, role, roles, quorum
+# These are as likely to be about a program's own data as about a setting.
+quantity: size, mode, format, method, integer, number, input, output, value, values, name, type
 argument: >-
   <flag>, flag, flags, command line, commandline, cmdline, subcommand, sub command, argv, positional, operand, switch, cli,
   arguments, args
@@ -39,7 +41,8 @@ data: >-
   repo, volume, page, block, record, header, footer, metadata, manifest, file, dump, backup, sqlite*, SQLite, queue
 format: >-
   pickle*, unpickl*, pkl, parquet, arrow, feather, avro, orc, hdf5, h5, netcdf, npy, npz, safetensor*, onnx, protobuf, gguf,
-  zip, zipfile, gzip, gzipped, gz, tar, bzip2, xz, lzma, zstd, zlib, joblib, rds, marshal, jarfile, image file, pt, pth
+  zip, zipfile, gzip, gzipped, gz, tar, bzip2, xz, lzma, zstd, zlib, joblib, rds, marshal, jarfile, image file, pt, pth,
+  image header, file header, png, jpeg, jpg, mp4, moov, tiff, pdf, xlsx, state dict, read rds, tarball, archive
 lock: >-
   lock, locks, locked, locking, lockfile, flock, pid file, pidfile, pid lock, postmaster pid, server pid, fcntl
 peer: >-
@@ -89,7 +92,7 @@ corrupt: >-
   crc, crc32*, torn, truncated, integrity, garbage, wrong signature, bad signature, signature not found,
   bad file format, short read, unrecoverable, broken, not sane, sanity check
 garbled: >-
-  $corrupt, inconsisten*, malformed, invalid, not valid, bad, unexpected eof, unexpected end, premature*, eof, end of file, too short, too small,
+  $corrupt, inconsisten*, malformed, invalid, not valid, improper, not appear to, bad, unexpected eof, unexpected end, premature*, eof, end of file, too short, too small,
   too large, empty, incomplete, unreadable, cannot pars*, cannot decod*, cannot deserializ*, deserializing, cannot unmarshal,
   cannot recover*, cannot replay, wrong, out of range, unrecogni*, unknown format, illegal, found null, gap, out of order
 other_version: >-
