@@ -288,7 +288,7 @@ fn is_caret(text: &str) -> bool {
 fn is_frame(text: &str, body: &str) -> bool {
     let indented = body.len() < text.len();
     let numbered = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
-    (indented && ["at ", "from /", "... ", "--- End of", "raise ", "throw "].iter().any(|start| body.starts_with(start)))
+    (indented && ["at ", "from /", "... ", "[bt] ", "--- End of", "raise ", "throw "].iter().any(|start| body.starts_with(start)))
         || body.strip_prefix('#').or_else(|| body.strip_prefix("frame #")).is_some_and(numbered)
         // A shell's trace of its own commands.
         || (text.starts_with('+') && text.trim_start_matches('+').starts_with(' '))

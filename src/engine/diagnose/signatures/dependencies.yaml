@@ -61,6 +61,16 @@
     - "redis.exceptions.OutOfMemoryError: command not allowed when used memory > 'maxmemory'."
     - 'psql: error: connection to server at "db", port 5432 failed: FATAL:  sorry, too many clients already'
 
+- name: service-disk-full
+  cause: DependencyError
+  priority: 74
+  confidence: Medium
+  match: ['(?:psycopg\w*\.|PG::|PSQLException|SQLSTATE|\bpq: |MISCONF|pymongo\.|MongoServerError).{0,200}(?:No space left|disk (?:is )?full)']
+  summary: 'The disk of a database that the program depends on is full[: {message}].'
+  suggestions:
+    - The disk is the database's, not this container's. Enlarge its volume.
+  examples: ['psycopg2.errors.DiskFull: could not extend file "base/1/2": No space left on device']
+
 - name: connection-refused
   cause: DependencyUnreachable
   priority: 56

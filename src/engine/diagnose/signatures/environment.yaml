@@ -44,8 +44,8 @@
   priority: 73
   match:
     - 'No space left on device|\bENOSPC\b|Disk quota exceeded|\bEDQUOT\b|disk (?:is )?full|not enough (?:free )?(?:disk space|space on (?:the )?disk)'
-    - 'insufficient (?:free )?disk space|out of disk space|low[ -]disk space|flood[ -]stage (?:disk )?watermark|StorageFull'
-  unless: ['file watchers|inotify|watch ']
+    - 'insufficient (?:free )?disk space|out of disk space|low[ -]disk space|flood[ -]stage (?:disk )?watermark|\bStorageFull\b'
+  unless: ['file watchers|inotify|watch ', 'when calling the \w+ operation|\b507 Insufficient|status(?: ?code)?\W{1,3}50[07]\b|rpc error: code = ']
   summary: 'The disk is full[ at {path}].'
   suggestions:
     - Enlarge the volume, or free space on it, copying first what you delete. If it shows free bytes, check its inodes with df -i.

@@ -72,7 +72,7 @@
   cause: RuntimeHeapExhausted
   priority: 72
   match:
-    - 'Allowed memory size of (?P<size>\d+ bytes) exhausted'
+    - '(?:Allowed memory size|Hard memory limit) of (?P<size>\d+ bytes) exhausted'
     - 'System\.OutOfMemoryException|^Out of memory\.$|GC heap initialization failed'
     - 'eheap_alloc: Cannot allocate|Heap exhausted|cannot allocate vector of size|vector memory (?:exhausted|limit)'
   summary: 'The language runtime reached its own memory limit[ of {size}].'

@@ -25,7 +25,7 @@
     - errno 28, os error 28, error number 28, errcode 28, got error 28, errno 122, os error 122, SQLITE_FULL, sqlstate 53100
     - file too large, EFBIG, file size limit exceeded, failure writing output, short write, SIGXFSZ, errno 27, os error 27, error number 27
     - disk, disk space, free space, storage space, space on device, filesystem, file system + not enough, insufficient, exhausted, ran out, out of, full, below
-  unless: [watch*, inotify]
+  unless: ['watch*, inotify, when calling, rpc error, $http_failure, insufficient storage']
   summary: 'A file cannot grow, because its disk is full or it has reached a limit on size[: {message}].'
   suggestions:
     - Enlarge the volume. If it shows free bytes, check its inodes with df -i, and the limit on file size with ulimit -f.
@@ -156,6 +156,7 @@
     - internal server error, bad gateway, service unavailable, service temporarily unavailable, gateway timeout, gateway time out, too many requests, insufficient storage, 400 bad request, 405 method not allowed, 409 conflict, entity too large, unprocessable entity
     - $http_failure
     - code internal, code resource exhausted, code unimplemented, code failed precondition, code aborted, code data loss, 13 internal, 8 resource exhausted, 12 unimplemented, E500, E502, E503, E429
+    - error occurred + when calling + operation
     - redirect* + too many, maximum, exceeded, loop
     - server version mismatch, smtp recipients refused, smtp sender refused, smtp data error, unsupported protocol version, incompatible server
     - rate limit*, throttl*, slow down + $failed, exceeded
@@ -163,7 +164,7 @@
   summary: 'A service that the program depends on answered with an error[: {message}].'
   suggestions: &theirs
     - The service was reached, so read its own log and health for that time.
-  examples: ['urllib.error.HTTPError: HTTP Error 503: Service Unavailable', 'AxiosError: Request failed with status code 500']
+  examples: ['urllib.error.HTTPError: HTTP Error 503: Service Unavailable', 'AxiosError: Request failed with status code 500', 'PUT failed with status 507: No space left on device']
 
 - name: service-refuses
   cause: DependencyError

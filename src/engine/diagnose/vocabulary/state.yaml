@@ -21,7 +21,7 @@
     - migration*, revision*, changeset* + $missing, unknown, no migration, duplicate*, validate failed, validation failed, failed validation, failed migration*, nonexistent parent
     - schema, database, db + version <n>, version + expect*, needs, requires, required, supports, unsupported, unknown, higher, lower, wants
     - run, apply, need*, require* + migrations first, db migrate, db upgrade, db init, database migration*, upgrade database, initialize database first, migrate database
-  unless: ['no such file, $config, module, git, lock file, data dir*, database files']
+  unless: ['no such file, $config, module, git, engine version, lock file, data dir*, database files']
   summary: 'The database''s migrations do not fit this release[: {message}].'
   suggestions:
     - Compare the migrations that the database has recorded with those in this image. After a rollback, run the newer image again; after an interrupted migration, back the database up before you repair it.
@@ -65,7 +65,7 @@
   cause: StoredDataUnusable
   priority: 53
   match:
-    - $store, $format, database files, data format, database format, file format, storage format, index format, repository, index, cache, checkpoint, db format + $other_version
+    - $store, $format, database files, data format, database format, file format, storage format, index format, repository, index, cache, checkpoint, db format, engine version + $other_version
     - $store, $format, database file, storage, repository, data + version <n>, version, format + unsupported, not supported, cannot handle, cannot read, unknown, expected, can only read, invalid
   unless: ['$os_refusal, $config, class file, module, deprecated']
   summary: 'The program''s data was written by another version[: {message}].'

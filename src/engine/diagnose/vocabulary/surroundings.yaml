@@ -41,7 +41,7 @@
   match:
     - $service, connect*, request, dial* + $timed_out, unreachable, not reachable, cannot reach*, unavailable, not available, down, offline, hung up, gone away, closed unexpectedly, empty reply, cannot contact, cannot ping, not running
     - no servers available, no available server*, no reachable, no route, no nodes available, no hosts available, no brokers, no servers, all hosts, connection error, connect error, network error, transport error, transport failure, disconnected, remote end closed
-  unless: ['$lock, read rds, shut down, shutting down, $invalid, $unknown, $unparsed']
+  unless: ['$lock, $code_error, read rds, shut down, shutting down, $invalid, $unknown, $unparsed']
   summary: 'The program cannot reach a service that it depends on[ at {address}].'
   suggestions:
     - Check the address, and that the service is running and its Service has ready endpoints.
@@ -51,7 +51,7 @@
   cause: CommandNotFound
   priority: 52
   match:
-    - cannot spawn, cannot exec, cannot execute, cannot run command, cannot run program, cannot launch, execve, execvp, execv, spawn error, exec failed + $missing, ENOENT
+    - cannot spawn, cannot exec, cannot execute, cannot run command, cannot run program, cannot launch, cannot start no such file, execve, execvp, execv, spawn error, exec failed + $missing, ENOENT
     - executable, command, binary, interpreter + not found in path, not in path, not on path, cannot find command, cannot find executable, executable not found, no such executable, not installed
   unless: ['sql*, query, $table, module, goal, task']
   summary: 'A command that the program runs is not in the image, or not on its PATH[: {message}].'
