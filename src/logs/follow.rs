@@ -104,7 +104,7 @@ impl Stream {
         // A dying Pod's containers are not restarted.
         let answer = Answer { previous: false, span: recording.received.span() };
         let may_be_next_run = !self.is_dying() && answer.may_be_next_run(instance, recording.target);
-        let complete = recording.complete || recording.outlasted(instance);
+        let complete = recording.complete || recording.outlasted(instance, self.is_dying());
         Some(Fetched { may_be_next_run, ..Fetched::new(recording.received, self.tail_lines, complete) })
     }
 }

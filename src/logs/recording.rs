@@ -44,12 +44,11 @@ impl Recording {
 
     /// Whether a response ended because the instance had. A Pod's status can go on saying that it runs until its log
     /// has been removed, so that opening the stream again proves nothing.
-    pub fn outlasted(&self, instance: &ContainerInstance) -> bool {
-        let (Some(end), Some(finished), Some((_, last))) = (self.clean_end, instance.finished_at, self.received.span())
-        else {
-            return false;
-        };
-        last == end.last_line && finished.duration_since(end.at) <= SKEW
+    pub fn outlasted(&self, instance: &ContainerInstance, is_dying: bool) -> bool {
+        let (Some(end), Some((_, last))) = (self.clean_end, self.received.span()) else { return false };
+        // The kubelet may remove a container that it has killed without ever saying when it ended.
+        let ended_first = instance.finished_at.map_or(is_dying, |finished| finished.duration_since(end.at) <= SKEW);
+        last == end.last_line && ended_first
     }
 
     pub fn belongs_to(&self, instance: &ContainerInstance) -> bool {

@@ -262,7 +262,7 @@ async fn a_reopened_stream_that_gives_no_line_leaves_the_earlier_ones() {
 #[tokio::test]
 async fn a_stream_that_ended_with_its_container_is_whole_however_long_the_status_lags() {
     let words = || stamped(11, "last words");
-    let check = async |second: Reply, finished_at: Timestamp, mark: &str| {
+    let check = async |second: Reply, finished_at: Option<Timestamp>, mark: &str| {
         let mut streams = [Reply::Text(words()), second].into_iter();
         let server = Server::new(move |asked| match asked {
             Asked { is_log: false, .. } => Reply::running(),
@@ -272,15 +272,17 @@ async fn a_stream_that_ended_with_its_container_is_whole_however_long_the_status
         let logs = server.logs(&Config::default());
         logs.follow(running("ours"), Risk::Dying);
         server.until(|| server.metric("log_streams_opened_total") == 2).await;
-        let log = logs.read(&ContainerInstance { finished_at: Some(finished_at), ..instance() }).await;
+        let log = logs.read(&ContainerInstance { finished_at, ..instance() }).await;
         assert_eq!(log.text, format!("last words\n{mark}"));
     };
     tokio::join!(
-        check(Reply::Text(String::new()), at(20), ""),
-        check(Reply::Text(GONE.into()), at(20), ""),
-        check(Reply::Text(words() + "failed to watch directory \"/var/log/pods/shop\""), at(20), ""),
+        check(Reply::Text(String::new()), Some(at(20)), ""),
+        check(Reply::Text(GONE.into()), Some(at(20)), ""),
+        check(Reply::Text(words() + "failed to watch directory \"/var/log/pods/shop\""), Some(at(20)), ""),
+        // An evicted container can end as ContainerStatusUnknown, which has no times.
+        check(Reply::Text(GONE.into()), None, ""),
         // This container outlived the stream, which a kubelet's restart had cut.
-        check(Reply::Text(GONE.into()), Timestamp::MAX, ENDS_EARLY),
+        check(Reply::Text(GONE.into()), Some(Timestamp::MAX), ENDS_EARLY),
     );
 }
 

@@ -190,8 +190,10 @@ fn each_instance_of_a_container_that_restarts_quickly_has_its_own_log() {
     let spec = json!({"restartPolicy": "Always", "containers": [main], "volumes": [{"name": "state", "emptyDir": {}}]});
     namespace.create(&merged(pod("flapping", ""), json!({"spec": spec})));
     let exit_code = |occurrence: &Value| occurrence["termination"]["exitCode"].as_i64().unwrap_or(0);
+    // A slow kubelet can show a run as running for so long that the next one begins a new episode.
+    let first = namespace.await_report("flapping", |_| true);
+    assert_eq!(text(occurrences(&first).next().unwrap()), "run 1\n", "{first:#}");
     let report = namespace.await_report("flapping", |report| occurrences(report).any(|each| exit_code(each) >= 3));
-    assert_eq!(text(occurrences(&report).next().unwrap()), "run 1\n", "{report:#}");
     for occurrence in occurrences(&report).filter(|occurrence| occurrence["log"]["missing"].is_null()) {
         assert_eq!(text(occurrence), format!("run {}\n", exit_code(occurrence)));
     }
