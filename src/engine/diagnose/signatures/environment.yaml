@@ -44,8 +44,8 @@
   priority: 73
   match:
     - 'No space left on device|\bENOSPC\b|Disk quota exceeded|\bEDQUOT\b|disk (?:is )?full|not enough (?:free )?(?:disk space|space on (?:the )?disk)'
-    - 'insufficient (?:free )?disk space|out of disk space|low[ -]disk space|flood[ -]stage (?:disk )?watermark|StorageFull'
-  unless: ['file watchers|inotify|watch ']
+    - 'insufficient (?:free )?disk space|out of disk space|low[ -]disk space|flood[ -]stage (?:disk )?watermark|\bStorageFull\b'
+  unless: ['file watchers|inotify|watch ', 'when calling the \w+ operation|\b507 Insufficient|status(?: ?code)?\W{1,3}50[07]\b|rpc error: code = ']
   summary: 'The disk is full[ at {path}].'
   suggestions:
     - Enlarge the volume, or free space on it, copying first what you delete. If it shows free bytes, check its inodes with df -i.
@@ -90,7 +90,7 @@
   match: ['has (?:invalid permissions|group or world access)|is world-writable: |(?:permissions|mode)\b.{0,120}too (?:open|permissive)|UNPROTECTED PRIVATE KEY|must (?:be accessible by owner only|not be (?:world|group|other)[ -](?:read|writ))|insecure (?:file )?permissions|access must be restricted']
   summary: 'The program refuses a path[ ({path})] whose mode is not as private as it demands.'
   suggestions:
-    - Take away the group's and others' access (chmod go-rwx) before the program starts. Wider access makes this worse.
+    - Take away the group's and others' access (chmod go-rwx) before the program starts; a shared temporary directory needs the sticky bit (chmod +t). Wider access makes this worse.
   examples: ['FATAL:  data directory "/data" has group or world access']
 
 - name: other-owner
