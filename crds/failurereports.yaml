@@ -32,6 +32,9 @@ spec:
     - jsonPath: .status.phase
       name: Phase
       type: string
+    - jsonPath: .status.impact
+      name: Impact
+      type: string
     - jsonPath: .spec.lastSeen
       name: Last Seen
       type: date
@@ -318,6 +321,9 @@ spec:
                     minimum: 0.0
                     type: integer
                 type: object
+              neverAlerts:
+                description: True when failing is part of its work, as for a CI runner or an interactive Pod.
+                type: boolean
               node:
                 description: What was seen on the node, when the subject is a Node.
                 nullable: true
@@ -1436,6 +1442,14 @@ spec:
                   - confidence
                   type: object
                 type: array
+              impact:
+                description: "How bad it is: Down, Degraded or None. Absent for a Node, and from a report that a person asked for."
+                nullable: true
+                type: string
+              notAlerting:
+                description: "Why it raises no alert, though it could: Brief, Ignored, Muted or ByDesign."
+                nullable: true
+                type: string
               observedGeneration:
                 description: The generation of `spec` that this status describes.
                 format: int64
@@ -1533,6 +1547,24 @@ spec:
                 - mode
                 - state
                 type: object
+              replicas:
+                description: "For a long-running workload that is failing: how many of its Pods are Ready."
+                nullable: true
+                properties:
+                  ready:
+                    description: How many are Ready.
+                    format: uint32
+                    minimum: 0.0
+                    type: integer
+                  wanted:
+                    description: How many it is meant to have.
+                    format: uint32
+                    minimum: 0.0
+                    type: integer
+                required:
+                - ready
+                - wanted
+                type: object
               resolvedAt:
                 description: When it was resolved.
                 format: date-time
@@ -1543,6 +1575,39 @@ spec:
                   Identifies the rules that made the diagnosis. A report is diagnosed again when
                   they change.
                 type: string
+              runs:
+                description: "For a run that failed: how the latest runs of the same work went."
+                nullable: true
+                properties:
+                  failed:
+                    description: How many of them failed.
+                    format: uint32
+                    minimum: 0.0
+                    type: integer
+                  total:
+                    description: How many there were, at most 8.
+                    format: uint32
+                    minimum: 0.0
+                    type: integer
+                required:
+                - failed
+                - total
+                type: object
+              silence:
+                description: What ignores or mutes it, and until when.
+                nullable: true
+                properties:
+                  by:
+                    description: "What has the annotation: Namespace, Owner, Subject, Pods or Reports."
+                    type: string
+                  until:
+                    description: When the mute ends. Absent for `coroner.dev/ignore`.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - by
+                type: object
             type: object
         required:
         - spec

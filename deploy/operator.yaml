@@ -77,6 +77,16 @@ rules:
     - apps
     resources:
     - replicasets
+    - deployments
+    - statefulsets
+    - daemonsets
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - batch
+    resources:
+    - cronjobs
     verbs:
     - list
     - watch
@@ -116,6 +126,13 @@ rules:
   - apiGroups:
     - ""
     resources:
+    - namespaces
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - ""
+    resources:
     - nodes
     verbs:
     - get
@@ -134,7 +151,7 @@ metadata:
 rules:
   - apiGroups: [coroner.dev]
     resources: [failurereports]
-    verbs: [create, delete, deletecollection]
+    verbs: [create, patch, delete, deletecollection]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -14,6 +14,7 @@ groups:
           ) < 3600
         labels:
           severity: warning
+          impact: Down
         annotations:
           summary: >-
             {{ with $labels.workload }}A run of {{ . }}{{ else }}A {{ $labels.kind }}{{ end }}
@@ -26,10 +27,11 @@ groups:
       - alert: CoronerWorkloadFailing
         expr: |
           max by (cluster, label_team, namespace, kind, workload, cause) (
-            last_over_time(coroner_workload_failing{job="coroner"}[5m])
+            last_over_time(coroner_workload_impact{job="coroner"}[5m])
           ) > 0
         labels:
           severity: warning
+          impact: "{{ if gt $value 1.0 }}Down{{ else }}Degraded{{ end }}"
         annotations:
           summary: >-
             {{ with $labels.workload }}{{ . }}{{ else }}A {{ $labels.kind }}{{ end }}
