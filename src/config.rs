@@ -124,7 +124,7 @@ pub struct Thresholds {
     pub waiting_after: Period,
     /// How long a running Pod may take to become Ready, beyond what its probes allow. By default, `stuckAfter`.
     pub never_ready_after: Option<Period>,
-    /// How long any Job may run. The annotation `coroner.dev/max-run-time` sets this for one Job.
+    /// How long any Job may run. The annotation `coroner.dev/max-run-time` sets this for a Job, a CronJob or a Namespace.
     pub job_stalled_after: Option<Period>,
     /// How long a workload must go on failing before it alerts, unless the failure repeats sooner.
     pub alert_after: Period,

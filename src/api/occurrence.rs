@@ -4,7 +4,9 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ContainerFacts, EventRecord, Log, NodeFacts, NodeGroup, PodFacts, is_default, open_enum::open_enum};
+use super::{
+    ContainerFacts, CronJobFacts, EventRecord, Log, NodeFacts, NodeGroup, PodFacts, is_default, open_enum::open_enum,
+};
 
 /// One failure and its evidence.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -38,6 +40,9 @@ pub struct Occurrence {
     /// For a Pod that cannot be scheduled: the cluster's nodes, grouped by how they stand to it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub candidates: Vec<NodeGroup>,
+    /// For a report on a CronJob: when it is meant to run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cron_job: Option<Box<CronJobFacts>>,
     /// The events that bear on it, oldest first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub events: Vec<EventRecord>,

@@ -206,6 +206,12 @@ pub struct JobFacts {
     /// The run time after which Coroner calls the Job stalled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub max_run_seconds: Option<i64>,
+    /// True when that limit applies because its CronJob can start no run until it ends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blocks_later_runs: bool,
+    /// For such a Job: how long the longest of the CronJob's recent successful runs took.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub longest_earlier_run_seconds: Option<i64>,
     /// How many Pods must succeed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub completions: Option<i32>,

@@ -6,6 +6,7 @@
 //! first list of Pods. At debug level it logs why it reports, holds or passes over a Pod.
 
 mod census;
+mod cron_jobs;
 mod events;
 mod exits;
 mod failed_create;
@@ -13,6 +14,8 @@ mod ignored;
 mod jobs;
 mod pods;
 mod risk;
+mod run_time;
+mod schedule;
 mod signal;
 mod snapshots;
 mod stuck;
@@ -57,6 +60,8 @@ pub struct Detector {
     /// The instances being followed in each Pod. A status can forget their IDs before it shows that they have ended.
     followed: HashMap<Key, Vec<ContainerInstance>>,
     jobs: HashMap<Key, jobs::JobRecord>,
+    cron_jobs: cron_jobs::CronJobs,
+    namespace_limits: run_time::NamespaceLimits,
     failed_creates: failed_create::FailedCreates,
     pub(super) events: EventStore,
     pub(super) workloads: Workloads,
@@ -78,6 +83,8 @@ impl Detector {
             terminating: HashMap::new(),
             followed: HashMap::new(),
             jobs: HashMap::new(),
+            cron_jobs: cron_jobs::CronJobs::default(),
+            namespace_limits: run_time::NamespaceLimits::default(),
             failed_creates: failed_create::FailedCreates::default(),
             events: EventStore::default(),
             workloads: Workloads::default(),
@@ -98,8 +105,8 @@ impl Detector {
             Observation::Event(_) => {}
             Observation::Node(change) => self.candidates.observe(change),
             Observation::Controller(kind, change) => self.controllers.observe(kind, &change),
-            Observation::CronJob(_) => {}
-            Observation::Namespace(_) => {}
+            Observation::CronJob(change) => self.observe_cron_job(change, now),
+            Observation::Namespace(change) => self.namespace_limits.observe(&change),
             Observation::ReplicaSet(change) => {
                 self.note_replica_set(&change);
                 self.workloads.observe_replica_set(change);
@@ -116,6 +123,7 @@ impl Detector {
     /// Finds what has now lasted too long. Call it about once a second, after [`Self::synced`].
     pub fn tick(&mut self, now: Timestamp) -> Vec<Signal> {
         self.tick_waits(now);
+        self.tick_cron_jobs(now);
         self.tick_jobs(now);
         self.tick_failed_creates(now);
         self.forget_terminated(now);

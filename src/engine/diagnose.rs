@@ -10,6 +10,7 @@
 mod advisories;
 mod candidate;
 mod command;
+mod cron;
 mod disruption;
 mod docs;
 mod exit;

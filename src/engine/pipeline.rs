@@ -86,6 +86,11 @@ impl Pipeline {
         signals
     }
 
+    /// Says that the watch on CronJobs may be behind.
+    pub fn doubt_schedules(&mut self, now: Timestamp) {
+        self.detector.doubt_schedules(now);
+    }
+
     /// Takes a Pod that was read in answer to [`Signal::Inspect`].
     pub fn inspect(&mut self, pod: &Arc<Pod>, now: Timestamp) -> Vec<Signal> {
         let signals = self.detector.inspect(pod, now);

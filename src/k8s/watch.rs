@@ -79,6 +79,10 @@ impl Watches {
         }
     }
 
+    pub fn is_failing(&self, kind: &Kind) -> bool {
+        self.failing.lock().get(kind.plural).is_some_and(|count| *count > 0)
+    }
+
     /// Watches for ever. `synced` is sent when the first list is complete, or when one of
     /// several namespaces refuses it, since that must not hold up the others.
     pub async fn run<T>(self, scope: Scope, synced: oneshot::Sender<()>, handle: impl FnMut(Change<Arc<T>>))

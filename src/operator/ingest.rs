@@ -5,7 +5,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 use tokio::{sync::Semaphore, time::sleep};
 use tracing::{Instrument, debug_span};
@@ -27,15 +27,17 @@ use crate::{
         pipeline::{self, Effects, Pipeline, SubjectState},
         report::{caps, draft::Update, summary::ReportSummary},
     },
-    k8s::lease::Leadership,
+    k8s::{lease::Leadership, watch::Watches},
     logs::Logs,
     metrics::pipeline::PipelineMetrics,
-    model::{ContainerInstance, Observation, Pod, Risk},
+    model::{ContainerInstance, Observation, Pod, Risk, kinds},
     text::redact::Environment,
 };
 
 const MAX_INSPECTIONS: usize = 64;
 const TICK: Duration = Duration::from_secs(1);
+/// A process that has not run for this long has watch events still to read.
+const PAUSE: SignedDuration = SignedDuration::from_secs(20);
 /// How many ticks pass between two looks for deleted reports.
 const RESTATE_EVERY: u64 = 10;
 
@@ -84,8 +86,13 @@ impl Ingest {
         self.step(|pipeline| pipeline.synced(Timestamp::now()));
     }
 
-    pub async fn tick(self: Arc<Self>, health: Arc<Health>) {
+    pub async fn tick(self: Arc<Self>, health: Arc<Health>, watches: Watches) {
+        let mut last = Timestamp::now();
         for tick in 1_u64.. {
+            let now = Timestamp::now();
+            if now.duration_since(std::mem::replace(&mut last, now)) > PAUSE || watches.is_failing(&kinds::CRON_JOBS) {
+                self.pipeline.lock().doubt_schedules(now);
+            }
             self.step(|pipeline| pipeline.tick(Timestamp::now()));
             if tick % RESTATE_EVERY == 0 {
                 self.restore_deleted_reports();

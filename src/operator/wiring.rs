@@ -105,7 +105,7 @@ impl Loops {
         for controller in self.controllers {
             loops.spawn(controller);
         }
-        loops.spawn(self.ingest.tick(health.clone()));
+        loops.spawn(self.ingest.tick(health.clone(), self.watcher.watches.clone()));
         health.set_ready();
         info!("watching for failures");
         loops.join_next().await;

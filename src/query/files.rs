@@ -12,7 +12,7 @@ use super::{
 use crate::{
     api::{
         Cause, Class, FailureReport, FailureReportSpec, Log, LogSource, MissingLog, Occurrence, Secrets, Subject,
-        naming::report_name,
+        Symptom, naming::report_name,
     },
     engine::{evidence::tail, pipeline::one_shot::sort_most_pressing_first, report::status::set_diagnosis},
     view,
@@ -83,7 +83,11 @@ fn is_blocked(report: &FailureReport) -> bool {
     let is_only_slow = |cause: &Cause| {
         matches!(cause, Cause::Unknown | Cause::NeverReady | Cause::StuckTerminating | Cause::JobStalled)
     };
-    is_active(report) && report.diagnosis().is_some_and(|main| !is_only_slow(&main.cause))
+    // Nothing shows that a run which was not due yet will be missed.
+    let is_only_due = |it: &Occurrence| it.symptom == Symptom::ScheduleMissed && it.events.is_empty();
+    is_active(report)
+        && !report.spec.occurrences.iter().any(is_only_due)
+        && report.diagnosis().is_some_and(|main| !is_only_slow(&main.cause))
 }
 
 fn is_active(report: &FailureReport) -> bool {

@@ -88,7 +88,9 @@ impl Reader<'_> {
     async fn list_every_kind(self, labels: &str) -> Result<Vec<Observation>, Error> {
         // Pods are read first, and then their owners, so that what is read later is at least as new as they are.
         let mut in_reading_order: Vec<_> = kinds::watched().into_iter().enumerate().rev().collect();
-        in_reading_order.sort_by_key(|(_, kind)| kind.label_selector == LabelSelector::Never);
+        // CronJobs are read last, so that a run that starts meanwhile is not taken for one that was missed.
+        in_reading_order
+            .sort_by_key(|(_, kind)| (**kind == kinds::CRON_JOBS, kind.label_selector == LabelSelector::Never));
         let mut lists = BTreeMap::new();
         for (position, kind) in in_reading_order {
             if let Some(name) = self.cluster.scope.as_deref().filter(|_| *kind == kinds::NAMESPACES) {
@@ -154,6 +156,7 @@ fn selected_owner(observation: &Observation) -> Option<&String> {
     match observation {
         Observation::Pod(Change::Applied(pod)) => Some(&pod.metadata.controller()?.uid),
         Observation::Job(Change::Applied(job)) => Some(&job.metadata.uid),
+        Observation::CronJob(Change::Applied(cron_job)) => Some(&cron_job.metadata.uid),
         Observation::ReplicaSet(Change::Applied(set)) => Some(&set.metadata.uid),
         _ => None,
     }

@@ -1,6 +1,7 @@
 //! The operator, end to end: what it reports, what it keeps quiet about, and what becomes of a report.
 
 mod caps;
+mod cron_jobs;
 mod detection;
 mod episodes;
 mod lifecycle;

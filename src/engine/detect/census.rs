@@ -85,6 +85,7 @@ impl Detector {
         let job = || self.jobs.get(&Key::of(failure.workload.uid()));
         match (failure.symptom, failure.pod.as_ref().map(|pod| Key::of(&pod.uid))) {
             (Symptom::Stalled, _) => job().is_some_and(|job| job.should_be_running()),
+            (Symptom::ScheduleMissed, _) => self.cron_jobs.is_missing_runs(&failure.workload),
             (Symptom::CannotCreatePods, _) => self.failed_creates.holds_for(&failure.workload),
             (Symptom::Exited | Symptom::HookFailed, Some(pod)) => {
                 self.pods.get(&pod).is_some_and(|pod| pod.life == Life::Live && pod.steady_at > now.as_second())

@@ -44,7 +44,7 @@ fn matters(event: &Event) -> bool {
         "TaintManagerEviction",
         "Suspended",
     ];
-    matches!(event.involved_object.kind.as_str(), "Pod" | "Job")
+    matches!(event.involved_object.kind.as_str(), "Pod" | "Job" | "CronJob")
         && (event.kind == "Warning" || NORMAL_REASONS.contains(&event.reason.as_str()))
 }
 
@@ -75,6 +75,9 @@ impl Detector {
             return;
         }
         let is_new = self.events.insert(event, record.clone());
+        if object.kind == "CronJob" {
+            self.cron_jobs.note_event(object);
+        }
         if self.events.rotate() {
             self.signals.push(Signal::Dropped(Dropped::OldEvents));
         }

@@ -4,9 +4,14 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Amendment, ContainerRef, Detector, Failure, JobFailure, PodRef, Signal, pods::Visit, stuck::Deadline};
+use super::{
+    Amendment, ContainerRef, Detector, Failure, JobFailure, PodRef, Signal, cron_jobs,
+    pods::Visit,
+    run_time::{self, Limit},
+    stuck::Deadline,
+};
 use crate::{
-    api::{Class, EventRecord, JobFacts, Outcome, Symptom, keys},
+    api::{Class, EventRecord, JobFacts, Outcome, Symptom},
     config::Period,
     engine::{
         owners::Workload,
@@ -38,9 +43,12 @@ pub(super) struct JobRecord {
     stall: Option<Box<Stall>>,
 }
 
-/// A limit on a Job's run time, and the Pod whose log would show what it is doing.
+/// What limits a running Job's time, and the Pod whose log would show what it is doing.
 struct Stall {
     deadline: Deadline,
+    own_limit: Option<SignedDuration>,
+    pod_limit: Option<SignedDuration>,
+    cron_job: Option<Key>,
     pod: Option<(PodRef, Option<ContainerRef>)>,
 }
 
@@ -73,6 +81,7 @@ impl Detector {
             return;
         }
         let key = Key::of(&job.metadata.uid);
+        self.cron_jobs.note_job(job);
         let previous = self.jobs.remove(&key);
         let previous_outcome = previous.as_ref().map(|record| record.outcome);
         let record = self.refresh_job(previous, job, is_deleted, now);
@@ -96,9 +105,8 @@ impl Detector {
     }
 
     fn refresh_job(&self, previous: Option<JobRecord>, job: &Job, is_deleted: bool, now: Timestamp) -> JobRecord {
-        let own_limit =
-            job.metadata.annotation(keys::MAX_RUN_TIME_ANNOTATION).and_then(|text| text.parse::<Period>().ok());
-        let limit = own_limit.or(self.config.thresholds.job_stalled_after).map(Period::signed);
+        let own_limit = run_time::annotated(&job.metadata);
+        let limit = own_limit.or(self.config.thresholds.job_stalled_after.map(Period::signed));
         let mut record = JobRecord {
             presence: Presence::new(&job.metadata.namespace),
             workload: Arc::new(Workload::of_job(&job.metadata, &self.config)),
@@ -116,18 +124,25 @@ impl Detector {
             stall: None,
         };
         let seen_live = self.pods_listed;
-        let mut stall = limit.zip(job.status.start_time).map(|(allowance, since)| {
-            Box::new(Stall { deadline: Deadline { since, allowance, emitted_at: None, seen_live }, pod: None })
+        let mut stall = job.status.start_time.map(|since| {
+            let deadline = Deadline { since, allowance: SignedDuration::MAX, emitted_at: None, seen_live };
+            Box::new(Stall { deadline, own_limit, pod_limit: None, cron_job: cron_jobs::key_of_owner(job), pod: None })
         });
         if let Some(previous) = previous {
             record.deleted_at = previous.deleted_at.or(record.deleted_at);
             record.has_failed_pod = previous.has_failed_pod;
+            if previous.facts.max_run_seconds.is_some() {
+                record.facts.max_run_seconds = previous.facts.max_run_seconds;
+                record.facts.blocks_later_runs = previous.facts.blocks_later_runs;
+                record.facts.longest_earlier_run_seconds = previous.facts.longest_earlier_run_seconds;
+            }
             if previous.failure_reason() == Some("Replaced") {
                 (record.outcome, record.facts) = (Outcome::Failed, previous.facts);
             }
             if let Some((stall, old)) = stall.as_mut().zip(previous.stall) {
                 (stall.deadline.emitted_at, stall.deadline.seen_live, stall.pod) =
                     (old.deadline.emitted_at, old.deadline.seen_live, old.pod);
+                stall.pod_limit = old.pod_limit;
             }
         }
         record.stall = stall.filter(|_| record.should_be_running());
@@ -221,11 +236,40 @@ impl Detector {
         }
         if let Some(stall) = self.jobs.get_mut(&Key::of(visit.workload.uid())).and_then(|record| record.stall.as_mut())
         {
+            stall.pod_limit = run_time::annotated(&visit.pod.metadata);
             stall.pod = Some((PodRef::named(visit.pod), main_container(visit.pod).map(ContainerRef::current)));
         }
     }
 
+    /// The nearest annotation has the last word. It is looked up afresh, so that one added to an owner applies at once.
+    fn run_time_limit(&self, job: Key, stall: &Stall, namespace: &str, now: Timestamp) -> Option<Limit> {
+        let cron_job = stall.cron_job.and_then(|key| self.cron_jobs.get(key));
+        let inherited = || cron_job.and_then(|it| it.max_run_time).or_else(|| self.namespace_limits.get(namespace));
+        if let Some(time) = stall.pod_limit.or(stall.own_limit).or_else(inherited) {
+            return Some(Limit::stated(time));
+        }
+        let configured = self.config.thresholds.job_stalled_after.map(|time| Limit::stated(time.signed()));
+        let learnt = cron_job.filter(|it| it.is_blocked_by(job, now)).map(Limit::for_blocking);
+        configured.into_iter().chain(learnt).min_by_key(|limit| limit.time)
+    }
+
+    fn apply_run_time_limits(&mut self, now: Timestamp) {
+        let reached = |(key, record): (&Key, &JobRecord)| {
+            let stall = record.stall.as_ref().filter(|stall| stall.deadline.emitted_at.is_none())?;
+            let limit = self.run_time_limit(*key, stall, &record.workload.namespace, now)?;
+            (now.duration_since(stall.deadline.since) >= limit.time).then_some((*key, limit))
+        };
+        for (key, limit) in self.jobs.iter().filter_map(reached).collect::<Vec<_>>() {
+            let Some(JobRecord { stall: Some(stall), facts, .. }) = self.jobs.get_mut(&key) else { continue };
+            stall.deadline.allowance = limit.time;
+            facts.max_run_seconds = Some(limit.time.as_secs());
+            facts.blocks_later_runs = limit.is_for_blocking;
+            facts.longest_earlier_run_seconds = limit.longest_earlier_run.map(|time| time.as_secs());
+        }
+    }
+
     pub(super) fn tick_jobs(&mut self, now: Timestamp) {
+        self.apply_run_time_limits(now);
         let mut stalled = Vec::new();
         self.jobs.retain(|key, record| {
             if let Some(stall) = record.stall.as_mut().filter(|stall| stall.deadline.is_due(&self.config, now)) {
@@ -254,6 +298,8 @@ fn facts(job: &Job, limit: Option<SignedDuration>) -> JobFacts {
         backoff_limit: job.spec.backoff_limit,
         active_deadline_seconds: job.spec.active_deadline_seconds,
         max_run_seconds: limit.map(|limit| limit.as_secs()),
+        blocks_later_runs: false,
+        longest_earlier_run_seconds: None,
         completions: job.spec.completions,
         failed: job.status.failed,
         succeeded: job.status.succeeded,

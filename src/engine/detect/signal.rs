@@ -6,8 +6,8 @@ use jiff::Timestamp;
 
 use crate::{
     api::{
-        Class, Dropped, EventRecord, JobFacts, NodeIncident, Outcome, ReportId, Subject, Symptom, Waiting,
-        naming::short_hash,
+        Class, CronJobFacts, Dropped, EventRecord, JobFacts, NodeIncident, Outcome, ReportId, Subject, Symptom,
+        Waiting, naming::short_hash,
     },
     engine::owners::Workload,
     model::{ContainerInstance, ContainerStatus, Pod, Risk, Terminated},
@@ -56,6 +56,7 @@ pub struct Failure {
     pub is_repeat: bool,
     pub outcome: Option<Outcome>,
     pub job: Option<JobFacts>,
+    pub cron_job: Option<Box<CronJobFacts>>,
     /// The events of the controller, where there is no Pod to have any.
     pub events: Vec<EventRecord>,
     /// The name of the Node report that explains it.
@@ -154,6 +155,7 @@ impl Failure {
             restarts: RestartRange::once(seen_live),
             is_repeat: false,
             job: None,
+            cron_job: None,
             events: Vec::new(),
             explained_by: None,
         }

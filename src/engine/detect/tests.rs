@@ -1,3 +1,4 @@
+mod cron_jobs;
 mod exits;
 mod health;
 mod jobs;

@@ -176,8 +176,12 @@ Lifecycle:
     - Run it as a native sidecar, or tell it to quit.
   JobStalled:
     - A Job has run for longer than expected.
-    - '`thresholds.jobStalledAfter`, or the annotation `coroner.dev/max-run-time`.'
+    - '`thresholds.jobStalledAfter`, the annotation `coroner.dev/max-run-time`, or a run that [blocks its CronJob](cronjobs.md#runs-that-take-too-long) for far longer than earlier runs took.'
     - See where its log stops.
+  ScheduleMissed:
+    - A CronJob's runs do not start, and nothing more specific explains it.
+    - A run that is [overdue](cronjobs.md), or an `UnknownTimeZone` or `UnparseableSchedule` event.
+    - Raise `startingDeadlineSeconds`, correct the time zone, or check the controller manager.
 Images:
   ImageNotFound:
     - The registry has no such image or tag.

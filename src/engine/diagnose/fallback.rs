@@ -37,6 +37,7 @@ pub fn unknown(input: &DiagnosisInput) -> Candidate {
     let warnings =
         input.occurrence.events.iter().rev().filter(|event| event.kind == "Warning" && event.reason != "BackOff");
     Candidate::new("", Cause::Unknown, Confidence::Low, Weight::Fallback, summary)
+        .citing(input.occurrence.cron_job.as_deref().into_iter().flat_map(super::cron::settings))
         .citing(input.proof(None))
         .citing(input.ending())
         .citing(

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{
     advisories,
     candidate::{Candidate, Weight},
-    disruption, exit, fallback, hooks,
+    cron, disruption, exit, fallback, hooks,
     input::DiagnosisInput,
     probes,
     quote::{clip, quote},
@@ -38,7 +38,7 @@ pub fn candidates(input: &DiagnosisInput) -> Vec<Candidate> {
         Symptom::Stalled => waited(&mut found, Some(stuck::stalled(input))),
         Symptom::StuckTerminating => found.push(stuck::terminating(input)),
         Symptom::SidecarRunning => found.push(stuck::sidecar_running(input)),
-        Symptom::ScheduleMissed => {}
+        Symptom::ScheduleMissed => found.push(cron::missed(input)),
         Symptom::Stopped => {
             waited(&mut found, disruption::deadline(input));
             // A Pod that never got to run did not need more time.

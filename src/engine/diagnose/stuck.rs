@@ -133,7 +133,12 @@ pub fn stalled(input: &DiagnosisInput) -> Candidate {
     let job = input.job();
     let allowed =
         job.and_then(|job| job.max_run_seconds).map(|seconds| format!(" of {}", duration(seconds))).unwrap_or_default();
-    let summary = format!("The Job is still running past its expected run time{allowed}.");
+    let blocks = "The Job is still running, and keeps its CronJob's later runs from starting";
+    let summary = match job.filter(|job| job.blocks_later_runs).map(|job| job.longest_earlier_run_seconds) {
+        Some(Some(longest)) => format!("{blocks}; earlier runs took at most {}.", duration(longest)),
+        Some(None) => format!("{blocks}, past the limit{allowed}."),
+        None => format!("The Job is still running past its expected run time{allowed}."),
+    };
     Candidate::new("job-stalled", Cause::JobStalled, Confidence::High, Weight::Stopped, summary)
         .citing(job.and_then(|job| job.started_at).map(|at| quote("status of the Job", &format!("started at {at}, and not finished"))))
         .citing(input.last_words())

@@ -10,7 +10,7 @@ use crate::{
     },
     config::Config,
     engine::state::key::Key,
-    model::{Meta, OwnerReference},
+    model::{CronJob, Meta, OwnerReference},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +38,21 @@ impl Workload {
             can_finish: true,
             never_alerts: false,
             team_labels: team_labels(job, config),
+        }
+    }
+
+    /// The CronJob itself, which has no outcome, as opposed to one of its runs.
+    pub fn of_cron_job(CronJob { metadata, spec, .. }: &CronJob, config: &Config) -> Self {
+        let mut labels = team_labels(metadata, config);
+        labels.extend(team_labels(&spec.job_template.metadata, config));
+        Self {
+            namespace: metadata.namespace.clone(),
+            subject: subject("batch/v1", "CronJob", &metadata.name, &metadata.uid),
+            owner: None,
+            is_run: false,
+            can_finish: false,
+            never_alerts: false,
+            team_labels: labels,
         }
     }
 

@@ -60,6 +60,8 @@ impl Pipeline {
         let state = |((report, census), assessment): ((&&ReportSummary, &Census), _)| {
             let health = if report.subject.kind == "Node" {
                 self.nodes.health(report, now)
+            } else if report.subject.kind == "CronJob" && report.outcome.is_none() {
+                self.cron_job_health(report)
             } else if report.outcome.is_some() {
                 self.run_health(report, census)
             } else {
@@ -68,6 +70,14 @@ impl Pipeline {
             SubjectState { health, has_failed_pod: census.failed + census.failing > 0, assessment }
         };
         reports.iter().zip(censuses).zip(assessments).map(state).collect()
+    }
+
+    fn cron_job_health(&self, report: &ReportSummary) -> WorkloadHealth {
+        match self.detector.cron_job_has_recovered(&report.namespace, &report.subject.name, report.first_seen) {
+            Some(true) => WorkloadHealth::Recovered,
+            Some(false) => WorkloadHealth::Failing,
+            None => WorkloadHealth::Removed,
+        }
     }
 
     fn run_health(&self, report: &ReportSummary, census: &Census) -> WorkloadHealth {

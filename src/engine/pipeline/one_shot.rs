@@ -143,7 +143,18 @@ impl OneShot {
 
     /// Adds the Pod as it is, if nothing has been found to have failed.
     pub fn add_snapshot_if_all_is_well(&mut self, pod: &Arc<Pod>) {
-        let failure = Box::new(Failure::requested(self.pipeline.detector.workload_of(pod), pod, self.at));
+        self.add_if_all_is_well(Failure::requested(self.pipeline.detector.workload_of(pod), pod, self.at));
+    }
+
+    /// The same for a CronJob, which need have no Pod.
+    pub fn add_cron_job_if_all_is_well(&mut self, namespace: &str, name: &str) {
+        if let Some(snapshot) = self.pipeline.detector.requested_cron_job(namespace, name, self.at) {
+            self.add_if_all_is_well(snapshot);
+        }
+    }
+
+    fn add_if_all_is_well(&mut self, snapshot: Failure) {
+        let failure = Box::new(snapshot);
         let steps = self.examine();
         let is_failure = |step: &Step| match step {
             Step::Record { .. } => true,

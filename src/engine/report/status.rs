@@ -38,11 +38,13 @@ pub fn set_diagnosis(report: &mut FailureReport, catalogue: &Catalogue) {
 fn labels(spec: &FailureReportSpec, cause: &Cause) -> BTreeMap<String, String> {
     let latest_node = spec.occurrences.iter().rev().find_map(|occurrence| occurrence.node.as_ref());
     let node = if spec.subject.kind == "Node" { Some(&spec.subject.name) } else { latest_node.map(|node| &node.name) };
+    // One selector finds a CronJob's own report with those of its runs.
+    let cron_job = (spec.subject.kind == "CronJob").then_some(spec.subject.name.as_str());
     let values = [
         (keys::CAUSE_LABEL, Some(cause.as_str())),
         (keys::SUBJECT_KIND_LABEL, Some(&spec.subject.kind)),
         (keys::SUBJECT_LABEL, Some(&spec.subject.name)),
-        (keys::OWNER_LABEL, spec.owner.as_ref().map(|owner| owner.name.as_str())),
+        (keys::OWNER_LABEL, spec.owner.as_ref().map(|owner| owner.name.as_str()).or(cron_job)),
         (keys::NODE_LABEL, node.map(String::as_str)),
     ];
     values.into_iter().filter_map(|(key, value)| Some((key.to_owned(), label_value(value?)))).collect()

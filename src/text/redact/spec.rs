@@ -73,6 +73,10 @@ impl Redactor {
         if let Some(container) = &mut occurrence.container {
             self.clean_container(container);
         }
+        if let Some(cron_job) = &mut occurrence.cron_job {
+            self.clean(&mut cron_job.schedule, NAME_BYTES);
+            self.clean(&mut cron_job.time_zone, NAME_BYTES);
+        }
         let ended = occurrence.termination.iter_mut().map(|ended| &mut ended.reason);
         let waiting = occurrence.waiting.iter_mut().map(|waiting| &mut waiting.reason);
         let events = occurrence.events.iter_mut().flat_map(|it| [&mut it.reason, &mut it.kind, &mut it.container]);

@@ -13,7 +13,7 @@ use crate::{
     engine::{pipeline::one_shot::OneShot, report::ledger::MergeContext},
     k8s::list,
     logs::Logs,
-    model::{Change, ContainerInstance, Event, Job, Observation, Pod},
+    model::{Change, ContainerInstance, CronJob, Event, Job, MetaOnly, Observation, Pod},
     operator::{ingest::Snapshots, sanitiser::Sanitiser, store::Error},
 };
 
@@ -96,6 +96,10 @@ impl Requests {
         let is_subject = |kind: &str, name: &str| subject.kind.eq_ignore_ascii_case(kind) && subject.name == name;
         let selected = || ListParams::default().labels(&self.sanitiser.config.watch.label_selector);
 
+        // Its annotations may limit a Job's run time. The report can do without them.
+        if let Ok(Some(own)) = list::get(&list::api::<core::Namespace, MetaOnly>(&self.client, None), namespace).await {
+            one_shot.observe(Observation::Namespace(Change::Applied(Arc::unwrap_or_clone(own))));
+        }
         let mut pods: Vec<Arc<Pod>> = Vec::new();
         list::for_each(&list::api::<core::Pod, Pod>(&self.client, Some(namespace)), selected(), |pod| {
             if self.cluster.belongs_to(&pod, is_subject) {
@@ -112,12 +116,25 @@ impl Requests {
 
         let is_controller =
             |name: &str| pods.iter().filter_map(|pod| pod.metadata.controller()).any(|owner| owner.name == name);
+        let mut unfinished_run_of = None;
         list::for_each(&list::api::<batch::Job, Job>(&self.client, Some(namespace)), selected(), |job| {
-            if is_subject("Job", &job.metadata.name) || is_controller(&job.metadata.name) {
+            let cron_job = job.metadata.controller().filter(|owner| owner.kind == "CronJob").map(|owner| &owner.name);
+            let is_wanted = is_subject("Job", &job.metadata.name)
+                || is_controller(&job.metadata.name)
+                || cron_job.is_some_and(|name| is_subject("CronJob", name));
+            if is_wanted && job.failure().or(job.success()).is_none() {
+                unfinished_run_of = cron_job.cloned();
+            }
+            // A run that succeeded makes no report, and shows how long such a run takes.
+            if is_wanted || (cron_job.is_some() && job.success().is_some()) {
                 one_shot.observe(Observation::Job(Change::Applied(Arc::unwrap_or_clone(job))));
             }
         })
         .await?;
+        let is_cron_job = is_subject("CronJob", &subject.name);
+        if let Some(name) = is_cron_job.then(|| subject.name.clone()).or(unfinished_run_of) {
+            self.observe_cron_job(namespace, &name, is_cron_job, one_shot).await?;
+        }
         list::for_each(
             &list::api::<core::Event, Event>(&self.client, Some(namespace)),
             ListParams::default(),
@@ -137,6 +154,33 @@ impl Requests {
         if let Some(pod) = pods.first() {
             one_shot.add_snapshot_if_all_is_well(pod);
         }
+        if is_cron_job {
+            one_shot.add_cron_job_if_all_is_well(namespace, &subject.name);
+        }
         Ok(())
+    }
+
+    async fn observe_cron_job(
+        &self,
+        namespace: &str,
+        name: &str,
+        is_subject: bool,
+        one_shot: &mut OneShot,
+    ) -> Result<(), Error> {
+        let selected = ListParams::default().labels(&self.sanitiser.config.watch.label_selector);
+        let api = list::api::<batch::CronJob, CronJob>(&self.client, Some(namespace));
+        let listed = list::for_each(&api, selected, |cron_job| {
+            if cron_job.metadata.name == name {
+                let mut cron_job = Arc::unwrap_or_clone(cron_job);
+                // A report on one run is not about the later ones, unless it is what holds them up.
+                cron_job.spec.suspend = cron_job.spec.suspend.max(Some(!is_subject && !cron_job.forbids_overlap()));
+                one_shot.observe(Observation::CronJob(Change::Applied(cron_job)));
+            }
+        });
+        match listed.await {
+            // The permission is optional.
+            Err(error) if error.code() == Some(403) => Ok(()),
+            listed => Ok(listed?),
+        }
     }
 }
