@@ -10,7 +10,8 @@ route:
     - matchers: [alertname =~ "Coroner.*"]
       group_by: [cluster, cause]
       group_wait: 10s
-      group_interval: 5m
+      # A second outage with the same cause waits this long.
+      group_interval: 20s
       repeat_interval: 4h
       # What is down pages, as does a bad node or Coroner's own failure. The rest is filed.
       receiver: tickets

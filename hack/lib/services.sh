@@ -58,8 +58,8 @@ serve() {
   case $1 in
     s3) serve_s3 "${2:-8333}" ;;
     registry) serve_registry "${2:-5000}" "${@:3}" ;;
-    prometheus) serve_prometheus "${2:?give its configuration file}" ;;
-    alertmanager) serve_alertmanager "${2:?give its configuration file}" ;;
+    prometheus) serve_prometheus "${2:?give its configuration file}" "${3:-9090}" ;;
+    alertmanager) serve_alertmanager "${2:?give its configuration file}" "${3:-9093}" ;;
     *) usage ;;
   esac
 }
@@ -97,9 +97,9 @@ serve_registry() {
 }
 
 serve_prometheus() {
-  start_service prometheus prometheus --config.file "$(realpath "$1")" --web.listen-address "$GATEWAY:9090" \
+  start_service "prometheus-$2" prometheus --config.file "$(realpath "$1")" --web.listen-address "$GATEWAY:$2" \
     --storage.tsdb.path "$(mktemp -d "$CLUSTER/services/prometheus.XXXXXX")"
-  await_http prometheus 9090/-/ready
+  await_http "prometheus-$2" "$2/-/ready"
 }
 
 serve_alertmanager() {
@@ -107,10 +107,10 @@ serve_alertmanager() {
   # Debian's build reads its templates from /usr/share, so an unpacked one is given a private view of that folder.
   [ -d "$share" ] || share=/usr/share
   # shellcheck disable=SC2016
-  start_service alertmanager unshare --mount sh -c 'mount --bind "$0" /usr/share && exec "$@"' "$share" \
-    alertmanager --config.file "$(realpath "$1")" --web.listen-address "$GATEWAY:9093" --cluster.listen-address= \
+  start_service "alertmanager-$2" unshare --mount sh -c 'mount --bind "$0" /usr/share && exec "$@"' "$share" \
+    alertmanager --config.file "$(realpath "$1")" --web.listen-address "$GATEWAY:$2" --cluster.listen-address= \
     --storage.path "$(mktemp -d "$CLUSTER/services/alertmanager.XXXXXX")"
-  await_http alertmanager 9093/-/ready
+  await_http "alertmanager-$2" "$2/-/ready"
 }
 
 # await_http SERVICE PORT/PATH: any answer will do but "not ready", since a registry may ask for credentials.

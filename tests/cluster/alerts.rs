@@ -1,117 +1,16 @@
 //! Alerts, from a failure through real Prometheus and Alertmanager to a webhook.
 
-use std::{
-    fs,
-    io::{BufRead, BufReader, Read, Write},
-    os::unix::net::{UnixListener, UnixStream},
-    sync::mpsc::{Receiver, channel},
-};
-
-use jiff::Timestamp;
-use tempfile::TempDir;
+use std::fs;
 
 use crate::support::*;
 
-const TARGETS: &str = "targets.json";
-
-/// Prometheus and Alertmanager, with the chart's rules and the example's routes, and a webhook that they notify.
-struct Monitoring {
-    folder: TempDir,
-    incoming: Receiver<(Timestamp, Value)>,
-    /// Each alert of each notification so far, with the time that it arrived.
-    received: Vec<(Timestamp, Value)>,
+fn received(monitoring: &Monitoring, workload: &str, status: &str) -> Vec<Notified> {
+    monitoring.received(|alert| alert["labels"]["workload"] == workload && alert["status"] == status)
 }
 
-impl Monitoring {
-    fn start(operator: &Operator, watched: &Namespace) -> Self {
-        let folder = TempDir::new().unwrap();
-        let write = |name: &str, text: String| {
-            let path = folder.path().join(name);
-            fs::write(&path, text).unwrap();
-            path.to_str().unwrap().to_owned()
-        };
-
-        let socket = folder.path().join("webhook");
-        let listener = UnixListener::bind(&socket).unwrap();
-        let (sender, incoming) = channel();
-        std::thread::spawn(move || {
-            let mut bodies = listener.incoming().map(|stream| read_notification(&stream.unwrap()));
-            bodies.try_for_each(|body| sender.send((Timestamp::now(), body)))
-        });
-        let listen = "TCP-LISTEN:9099,bind=127.0.0.1,fork,reuseaddr";
-        hack(&["start", "webhook", "socat", listen, &format!("UNIX:{}", socket.display())]);
-
-        // Only the wait between one group's notifications is shortened.
-        let routes = fs::read_to_string(format!("{REPO}/deploy/monitoring/alertmanager.yaml")).unwrap();
-        let routes = write("alertmanager.yaml", routes.replace("group_interval: 5m", "group_interval: 2s"));
-        hack(&["serve", "alertmanager", &routes]);
-
-        let inhibition = fs::read_to_string(format!("{REPO}/deploy/monitoring/inhibition.yaml")).unwrap();
-        let rules = [
-            write("rules.yaml", chart_rules(operator).to_string()),
-            write("inhibition.yaml", inhibition),
-            write("stock.yaml", stock_rules(watched).to_string()),
-        ];
-        hack(&["serve", "prometheus", &write("prometheus.yaml", prometheus_config(&rules).to_string())]);
-        let monitoring = Self { folder, incoming, received: Vec::new() };
-        monitoring.discover(operator);
-        monitoring
-    }
-
-    /// Debian's Prometheus has no Kubernetes discovery, so this lists the targets that the ServiceMonitor would give.
-    fn discover(&self, operator: &Operator) {
-        let target = |pod: &Value| {
-            let labels =
-                json!({"job": operator.name(), "namespace": operator.namespace, "pod": pod["metadata"]["name"]});
-            json!({"targets": [format!("{}:8080", pod["status"]["podIP"].as_str().unwrap())], "labels": labels})
-        };
-        let targets: Value = operator.pods().iter().map(target).collect();
-        fs::write(self.folder.path().join(TARGETS), targets.to_string()).unwrap();
-        until("Prometheus scrapes the new replicas", || {
-            let scraped = |pod: &Value| !query(&format!("coroner_ready{{pod={}}}", pod["metadata"]["name"])).is_empty();
-            operator.pods().iter().all(scraped)
-        });
-    }
-
-    fn received(&mut self, workload: &str, status: &str) -> Vec<(Timestamp, Value)> {
-        for (time, mut body) in self.incoming.try_iter() {
-            let alerts: Vec<Value> = serde_json::from_value(body["alerts"].take()).unwrap();
-            self.received.extend(alerts.into_iter().map(|alert| (time, alert)));
-        }
-        let wanted = |alert: &Value| alert["labels"]["workload"] == workload && alert["status"] == status;
-        self.received.iter().filter(|(_, alert)| wanted(alert)).cloned().collect()
-    }
-
-    fn await_alert(&mut self, workload: &str, status: &str) -> (Timestamp, Value) {
-        let what = format!("the webhook hears that the alert on {workload} is {status}");
-        eventually(&what, || self.received(workload, status).into_iter().next())
-    }
-}
-
-impl Drop for Monitoring {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            println!("--- alerts received\n{:#?}", self.received);
-        }
-        for service in ["prometheus", "alertmanager", "webhook"] {
-            attempt(command("hack/cluster").args(["stop", service]), "").ok();
-        }
-    }
-}
-
-fn read_notification(mut stream: &UnixStream) -> Value {
-    let mut reader = BufReader::new(stream);
-    let head: Vec<String> = reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-    let length = head.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok()).unwrap();
-    let body = serde_json::from_reader(reader.take(length)).unwrap();
-    stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").unwrap();
-    body
-}
-
-fn chart_rules(operator: &Operator) -> Value {
-    let values = "--set=prometheusRule.enabled=true,config.metrics.teamLabels={team}";
-    let args = ["template", operator.name(), "charts/coroner", values, "--show-only=templates/prometheusrule.yaml"];
-    serde_saphyr::from_str::<Value>(&run(command("helm").args(args), "")).unwrap()["spec"].take()
+fn await_alert(monitoring: &Monitoring, workload: &str, status: &str) -> Notified {
+    let what = format!("the webhook hears that the alert on {workload} is {status}");
+    eventually(&what, || received(monitoring, workload, status).into_iter().next())
 }
 
 /// Stands in for the stock alerts, on a Job that Coroner reports and on a Job and a Pod that it does not.
@@ -128,30 +27,13 @@ fn stock_rules(namespace: &Namespace) -> Value {
 }
 
 /// The Job or Pod of each alert that Alertmanager inhibits.
-fn inhibited() -> Vec<Value> {
-    let reply = curl(&[&format!("http://{GATEWAY}:9093/api/v2/alerts?active=false")]).unwrap();
-    let alerts: Vec<Value> = serde_json::from_str(&reply).unwrap();
-    alerts.iter().map(|alert| alert["labels"].get("job_name").unwrap_or(&alert["labels"]["pod"]).clone()).collect()
-}
-
-fn prometheus_config(rules: &[String]) -> Value {
-    json!({
-        "global": {"scrape_interval": "15s", "external_labels": {"cluster": "test"}},
-        "rule_files": rules,
-        "alerting": {"alertmanagers": [{"static_configs": [{"targets": [format!("{GATEWAY}:9093")]}]}]},
-        "scrape_configs": [{"job_name": "pods", "honor_labels": true, "file_sd_configs": [{"files": [TARGETS]}]}],
-    })
-}
-
-/// The series that a query gives. Prometheus refusing it fails the test.
-fn query(expression: &str) -> Vec<Value> {
-    let url = format!("http://{GATEWAY}:9090/api/v1/query");
-    let reply = curl(&[&url, "--data-urlencode", &format!("query={expression}")]).unwrap();
-    serde_json::from_value(serde_json::from_str::<Value>(&reply).unwrap()["data"]["result"].take()).unwrap()
+fn inhibited(monitoring: &Monitoring) -> Vec<Value> {
+    let subject = |alert: &Value| alert["labels"].get("job_name").unwrap_or(&alert["labels"]["pod"]).clone();
+    monitoring.inhibited().iter().map(subject).collect()
 }
 
 /// Checks that every query runs, and that those of the first row, on failures, find data.
-fn check_dashboard() {
+fn check_dashboard(monitoring: &Monitoring) {
     let text = fs::read_to_string(format!("{REPO}/deploy/monitoring/dashboard.json")).unwrap();
     let variables = [("$job", ".+"), ("$namespace", ".*"), ("$__rate_interval", "5m"), ("$__range_s", "3600")];
     let text = variables.iter().fold(text, |text, (name, value)| text.replace(name, value));
@@ -162,7 +44,7 @@ fn check_dashboard() {
             row = panel["title"].as_str().unwrap();
         }
         for target in panel["targets"].as_array().into_iter().flatten() {
-            let found = query(target["expr"].as_str().unwrap());
+            let found = monitoring.query(target["expr"].as_str().unwrap());
             assert!(row != "Failures" || !found.is_empty(), "no data for {}", panel["title"]);
         }
     }
@@ -176,7 +58,8 @@ fn a_failure_reaches_the_webhook_with_its_cause_and_a_good_run_resolves_it() {
     let (home, namespace) = (Namespace::solo("alerts-home"), Namespace::solo("alerts"));
     let config = json!({"watch": {"namespaces": [namespace.name]}, "metrics": {"teamLabels": ["team"]}});
     let mut operator = Operator::install(&home, json!({"replicas": 2, "config": config}));
-    let mut monitoring = Monitoring::start(&operator, &namespace);
+    let monitoring = Monitoring::start(&operator, 9090, &[stock_rules(&namespace)]);
+    monitoring.discover(&operator);
 
     let vanishing = json!({
         "metadata": {"labels": {"team": "search"}},
@@ -192,7 +75,7 @@ fn a_failure_reaches_the_webhook_with_its_cause_and_a_good_run_resolves_it() {
     let retried = json!({"restartPolicy": "OnFailure", "volumes": [{"name": "state", "emptyDir": {}}]});
     namespace.create(&merged(flaky, json!({"spec": {"backoffLimit": 3, "template": {"spec": retried}}})));
 
-    let (arrived, alert) = monitoring.await_alert("train", "firing");
+    let Notified { arrived, alert, .. } = await_alert(&monitoring, "train", "firing");
     let expected = json!({
         "alertname": "CoronerRunFailed", "severity": "warning", "cause": "MissingFile", "cluster": "test",
         "impact": "Down",
@@ -206,24 +89,29 @@ fn a_failure_reaches_the_webhook_with_its_cause_and_a_good_run_resolves_it() {
     assert!(delay.as_secs() < 60, "the alert took {delay:#}");
     assert!(namespace.get("jobs", "train").is_none());
 
-    assert_eq!(monitoring.await_alert("nightly", "firing").1["labels"]["kind"], "CronJob");
-    check_dashboard();
+    assert_eq!(await_alert(&monitoring, "nightly", "firing").alert["labels"]["kind"], "CronJob");
+    check_dashboard(&monitoring);
     run(command("promtool").args(["check", "metrics"]), &operator.metrics().0);
 
     let mend = r#"[{"op": "replace", "path": "/spec/jobTemplate/spec/template/spec/containers/0/command", "value": ["true"]}]"#;
     namespace.kubectl(&["patch", "cronjob", "nightly", "--type=json", "-p", mend]);
     namespace.kubectl(&["create", "job", "nightly-2", "--from=cronjob/nightly"]);
-    monitoring.await_alert("nightly", "resolved");
+    await_alert(&monitoring, "nightly", "resolved");
 
     operator.restart();
     monitoring.discover(&operator);
-    until("only the new replicas export the failure", || query("coroner_failures{workload='train'} == 1").len() == 2);
-    assert_eq!(eventually("a stock alert is inhibited", || Some(inhibited()).filter(|all| !all.is_empty())), ["train"]);
-    let firing = query("ALERTS{alertstate='firing', alertname!~'Kube.+|CoronerCovers.+'}");
+    until("only the new replicas export the failure", || {
+        monitoring.query("coroner_failures{workload='train'} == 1").len() == 2
+    });
+    assert_eq!(
+        eventually("a stock alert is inhibited", || Some(inhibited(&monitoring)).filter(|all| !all.is_empty())),
+        ["train"]
+    );
+    let firing = monitoring.query("ALERTS{alertstate='firing', alertname!~'Kube.+|CoronerCovers.+'}");
     assert_eq!(firing.iter().map(|alert| &alert["metric"]["workload"]).collect::<Vec<_>>(), ["train"]);
-    assert!(monitoring.received("train", "resolved").is_empty());
-    assert!(monitoring.received("train", "firing").iter().all(|(_, again)| again["startsAt"] == alert["startsAt"]));
+    assert!(received(&monitoring, "train", "resolved").is_empty());
+    assert!(received(&monitoring, "train", "firing").iter().all(|again| again.alert["startsAt"] == alert["startsAt"]));
     namespace.await_report("flaky", |report| report["spec"]["outcome"] == "Succeeded");
-    assert!(monitoring.received("flaky", "firing").is_empty());
-    assert!(monitoring.received.iter().all(|(_, alert)| alert["labels"]["alertname"] != "CoronerCoversJob"));
+    assert!(received(&monitoring, "flaky", "firing").is_empty());
+    assert!(monitoring.received(|alert| alert["labels"]["alertname"] == "CoronerCoversJob").is_empty());
 }

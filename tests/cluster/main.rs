@@ -12,6 +12,7 @@ mod support;
 mod alerts;
 mod archive;
 mod availability;
+mod busy_hour;
 mod capture;
 mod causes;
 mod cordon;

@@ -14,6 +14,7 @@
 mod alone;
 mod cluster;
 mod metrics;
+mod monitoring;
 mod namespace;
 mod operator;
 mod wait;
@@ -22,4 +23,4 @@ mod workloads;
 pub use serde_json::{Value, json};
 
 #[allow(unused_imports, reason = "as above")]
-pub use self::{alone::*, cluster::*, metrics::*, namespace::*, operator::*, wait::*, workloads::*};
+pub use self::{alone::*, cluster::*, metrics::*, monitoring::*, namespace::*, operator::*, wait::*, workloads::*};

@@ -180,6 +180,12 @@ impl Operator {
         eventually("the operator ends", || self.process().try_wait().unwrap())
     }
 
+    /// Where a local operator listens, until it is restarted.
+    pub fn local_address(&self) -> Option<SocketAddr> {
+        let Runner::Local { address, .. } = &self.runner else { return None };
+        Some(*address)
+    }
+
     /// A local operator's process.
     pub fn process(&mut self) -> &mut Child {
         let Runner::Local { child, .. } = &mut self.runner else { panic!("only a local operator is a child process") };
