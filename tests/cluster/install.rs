@@ -33,14 +33,15 @@ fn kubectl_shows_selects_and_explains_reports() {
     namespace.create(&job("other", "no-such-command"));
     let report = report_a_failure(&namespace, "train");
     namespace.await_cause("other", "CommandNotFound");
+    namespace.await_report("train", |report| report["status"]["impact"] == "Down");
     let name = report["metadata"]["name"].as_str().unwrap();
     let node = report["spec"]["occurrences"][0]["node"]["name"].as_str().unwrap();
 
     let table = namespace.kubectl(&["get", "fr", name, "-o", "wide"]);
     let rows: Vec<Vec<&str>> = table.lines().map(|line| line.split_whitespace().collect()).collect();
-    assert_eq!(rows[0].join(" "), "NAME KIND SUBJECT CAUSE COUNT PHASE LAST SEEN CONTAINER EXIT NODE SUMMARY");
-    assert_eq!(rows[1][..6], [name, "Job", "train", "MissingFile", "1", "Active"], "{table}");
-    assert_eq!(rows[1][7..10], ["main", "1", node], "{table}");
+    assert_eq!(rows[0].join(" "), "NAME KIND SUBJECT CAUSE COUNT PHASE IMPACT LAST SEEN CONTAINER EXIT NODE SUMMARY");
+    assert_eq!(rows[1][..7], [name, "Job", "train", "MissingFile", "1", "Active", "Down"], "{table}");
+    assert_eq!(rows[1][8..11], ["main", "1", node], "{table}");
     assert!(table.contains("/no/such/file"), "{table}");
 
     let selects = |flag, selector| namespace.kubectl(&["get", "fr", "-o", "name", flag, selector]);

@@ -48,6 +48,27 @@ fn each_obstacle_gives_one_message_that_says_what_to_do() {
 
 #[test]
 #[ignore = "needs the test cluster: run make test"]
+fn a_missing_permission_to_watch_owners_is_said_once_and_stops_nothing() {
+    let namespace = Namespace::solo("ownerless");
+    let resources = "--resource=pods,pods/log,events,events.events.k8s.io,namespaces,jobs,replicasets,leases,\
+                     failurereports,failurereports/status";
+    namespace.kubectl(&["create", "role", "limited", "--verb=*", resources]);
+    namespace.kubectl(&["create", "rolebinding", "limited", "--role=limited", "--user", &namespace.name]);
+    let limited = edited_kubeconfig(|config| config["users"][0]["user"]["as"] = json!(namespace.name));
+    let operator = Operator::local(&namespace, json!({}), limited.path());
+
+    namespace.create(&deployment("web", 1, "cat /no/such/file"));
+    let report = namespace.await_report("web", |report| report["status"]["impact"] == "Down");
+    assert_eq!(report["spec"]["subject"]["kind"], "Deployment");
+    let log = operator.log();
+    for resource in ["deployments", "statefulsets", "daemonsets", "cronjobs"] {
+        let said = log.lines().filter(|line| line.contains("carrying on without") && line.contains(resource));
+        assert_eq!(said.count(), 1, "{resource} in {log}");
+    }
+}
+
+#[test]
+#[ignore = "needs the test cluster: run make test"]
 fn it_serves_its_endpoints_logs_json_and_stops_cleanly() {
     let namespace = Namespace::solo("endpoints");
     let mut operator = Operator::local(&namespace, json!({"logging": {"format": "json"}}), &kubeconfig());
