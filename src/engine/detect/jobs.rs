@@ -249,7 +249,7 @@ impl Detector {
             return Some(Limit::stated(time));
         }
         let configured = self.config.thresholds.job_stalled_after.map(|time| Limit::stated(time.signed()));
-        let learnt = cron_job.filter(|it| it.is_blocked_by(job, now)).map(Limit::for_blocking);
+        let learnt = cron_job.filter(|it| it.is_blocked_by(job, now)).map(|it| Limit::for_blocking(it.longest_run));
         configured.into_iter().chain(learnt).min_by_key(|limit| limit.time)
     }
 

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::cron_jobs::CronJobRecord;
 use crate::{
     api::keys,
     config::Period,
@@ -60,8 +59,8 @@ impl Limit {
         Self { time, is_for_blocking: false, longest_earlier_run: None }
     }
 
-    pub fn for_blocking(cron_job: &CronJobRecord) -> Self {
-        let longest = cron_job.longest_run.map(|run| run.took);
+    pub fn for_blocking(longest_run: Option<LongestRun>) -> Self {
+        let longest = longest_run.map(|run| run.took);
         let time =
             longest.map_or(WITHOUT_HISTORY, |took| took.saturating_mul(FAR_LONGER).max(took.saturating_add(SLACK)));
         Self { time, is_for_blocking: true, longest_earlier_run: longest }
