@@ -57,7 +57,7 @@ pub struct CronJobSpec {
     pub starting_deadline_seconds: Option<i64>,
     pub concurrency_policy: String,
     pub suspend: Option<bool>,
-    pub job_template: Job,
+    pub job_template: Box<Job>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
