@@ -122,8 +122,11 @@ pub struct Thresholds {
     pub stuck_after: Period,
     /// The same for a Pod that is visibly waiting its turn: gated, waiting for a scale-up, or pulling its image.
     pub waiting_after: Period,
-    /// How long a running Pod may take to become Ready, beyond what its probes allow. By default, `stuckAfter`.
+    /// How long a running Pod may take to become Ready, beyond what its probes allow. By default `stuckAfter`, and less if
+    /// a probe gets an answer such as 404.
     pub never_ready_after: Option<Period>,
+    /// How long a Pod that was Ready may be unready before it is reported. `stuckAfter` applies if it is shorter.
+    pub unready_after: Period,
     /// How long any Job may run. The annotation `coroner.dev/max-run-time` sets this for a Job, a CronJob or a Namespace.
     pub job_stalled_after: Option<Period>,
     /// How long a workload must go on failing before it alerts, unless the failure repeats sooner.
@@ -138,6 +141,7 @@ impl Default for Thresholds {
             stuck_after: Period::minutes(5),
             waiting_after: Period::minutes(30),
             never_ready_after: None,
+            unready_after: Period::seconds(45),
             job_stalled_after: None,
             alert_after: Period::minutes(1),
             recovered_after: Period::minutes(1),

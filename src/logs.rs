@@ -12,6 +12,7 @@ mod recording;
 mod reread;
 #[cfg(test)]
 pub(super) mod tests;
+mod turning;
 
 use std::{sync::Arc, time::Duration};
 
@@ -46,6 +47,7 @@ pub struct Logs {
     reader: Reader,
     follower: Arc<Follower>,
     rereads: reread::Rereads,
+    turnings: tokio::sync::Semaphore,
 }
 
 impl Logs {
@@ -73,6 +75,7 @@ impl Logs {
             reader,
             follower,
             rereads: Default::default(),
+            turnings: tokio::sync::Semaphore::new(turning::AT_ONCE),
         })
     }
 
@@ -96,7 +99,10 @@ impl Logs {
                 if !fetched.complete {
                     ring.push_line(ENDS_EARLY);
                 }
-                let log = ring.into_log(&self.config, &self.redactor, &instance.secrets, &self.catalogue);
+                let mut log = ring.into_log(&self.config, &self.redactor, &instance.secrets, &self.catalogue);
+                if let Some(from) = instance.turning {
+                    Box::pin(self.add_turning(&mut log, instance, from)).await;
+                }
                 Log { source: Some(source), may_be_next_run: fetched.may_be_next_run, ..log }
             }
             Err(missing) => Log::missing(missing.reason, self.redactor.text(&missing.detail)),

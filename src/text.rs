@@ -6,12 +6,14 @@
 pub mod pattern;
 mod plain;
 pub mod redact;
+mod shape;
 mod shell;
 mod width;
 mod words;
 
 pub use plain::plain;
 pub use redact::cuts::{end_of_chain, shorten};
+pub use shape::shape;
 pub use shell::shell_word;
 pub use width::{cut_end, fitting};
 pub use words::{counted, duration};

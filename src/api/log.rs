@@ -90,6 +90,11 @@ pub struct ArchiveLink {
 }
 
 impl Log {
+    /// The line above what was printed from just before the Pod turned unready.
+    pub(crate) const TURN: &str = "[coroner: the Pod turned unready shortly after this point]\n";
+    /// The line below that, where the end of the log does not follow on from it.
+    pub(crate) const AFTER_TURN: &str = "[coroner: the end of the log follows]\n";
+
     /// A log that could not be had.
     pub fn missing(reason: MissingLog, detail: impl Into<String>) -> Self {
         Self { missing: Some(reason), detail: detail.into(), ..Self::default() }

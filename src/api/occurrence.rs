@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ContainerFacts, CronJobFacts, EventRecord, Log, NodeFacts, NodeGroup, PodFacts, is_default, open_enum::open_enum,
+    ContainerFacts, CronJobFacts, EventRecord, Log, NodeFacts, NodeGroup, PodFacts, RolloutFacts, is_default,
+    open_enum::open_enum,
 };
 
 /// One failure and its evidence.
@@ -40,6 +41,9 @@ pub struct Occurrence {
     /// For a Pod that cannot be scheduled: the cluster's nodes, grouped by how they stand to it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub candidates: Vec<NodeGroup>,
+    /// For a rollout that has stalled: how far it had come.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rollout: Option<RolloutFacts>,
     /// For a report on a CronJob: when it is meant to run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cron_job: Option<Box<CronJobFacts>>,

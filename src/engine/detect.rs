@@ -12,8 +12,12 @@ mod exits;
 mod failed_create;
 mod ignored;
 mod jobs;
+mod peers;
 mod pods;
+mod probe_answers;
+mod readiness;
 mod risk;
+mod rollouts;
 mod run_time;
 mod schedule;
 mod signal;
@@ -63,6 +67,8 @@ pub struct Detector {
     cron_jobs: cron_jobs::CronJobs,
     namespace_limits: run_time::NamespaceLimits,
     failed_creates: failed_create::FailedCreates,
+    readiness: readiness::Readiness,
+    rollouts: rollouts::Rollouts,
     pub(super) events: EventStore,
     pub(super) workloads: Workloads,
     pub(super) successes: Successes,
@@ -86,6 +92,8 @@ impl Detector {
             cron_jobs: cron_jobs::CronJobs::default(),
             namespace_limits: run_time::NamespaceLimits::default(),
             failed_creates: failed_create::FailedCreates::default(),
+            readiness: readiness::Readiness::default(),
+            rollouts: rollouts::Rollouts::default(),
             events: EventStore::default(),
             workloads: Workloads::default(),
             successes: Successes::default(),
@@ -104,7 +112,10 @@ impl Detector {
             Observation::Event(Change::Applied(event)) => self.observe_event(&event, now),
             Observation::Event(_) => {}
             Observation::Node(change) => self.candidates.observe(change),
-            Observation::Controller(kind, change) => self.controllers.observe(kind, &change),
+            Observation::Controller(kind, change) => {
+                self.controllers.observe(kind, &change);
+                self.observe_rollout(kind, &change, now);
+            }
             Observation::CronJob(change) => self.observe_cron_job(change, now),
             Observation::Namespace(change) => self.namespace_limits.observe(&change),
             Observation::ReplicaSet(change) => {
@@ -122,10 +133,13 @@ impl Detector {
 
     /// Finds what has now lasted too long. Call it about once a second, after [`Self::synced`].
     pub fn tick(&mut self, now: Timestamp) -> Vec<Signal> {
+        self.hasten_overdue_rollouts(now);
         self.tick_waits(now);
+        self.tick_readiness(now);
         self.tick_cron_jobs(now);
         self.tick_jobs(now);
         self.tick_failed_creates(now);
+        self.tick_rollouts(now);
         self.forget_terminated(now);
         self.events.forget_listeners(now);
         self.workloads.forget_unused();

@@ -25,6 +25,7 @@ mod nodes;
 mod probes;
 mod quote;
 mod ranking;
+mod readiness;
 mod recency;
 mod refine;
 mod scheduling;
@@ -46,13 +47,13 @@ pub use signatures::Error;
 
 use self::{candidate::Candidate, input::DiagnosisInput, signatures::Signatures};
 use crate::{
-    api::{FailureReportSpec, Finding, Occurrence, naming},
+    api::{FailureReportSpec, Finding, Occurrence, Symptom, naming},
     config,
     text::redact,
 };
 
 /// Raise this when a change to the code, rather than to a signature, should diagnose stored reports again.
-const LOGIC_REVISION: &str = "3";
+const LOGIC_REVISION: &str = "4";
 
 /// The built-in rules and the user's own.
 pub struct Catalogue {
@@ -96,7 +97,9 @@ impl Catalogue {
     /// What the occurrence's log shows, in words that quote none of it.
     pub fn finding_without_log_text(&self, occurrence: &Occurrence) -> Option<Finding> {
         let input = DiagnosisInput::new(&self.signatures, "", None, occurrence).withholding_log_text();
-        from_log::candidate(&input).map(|Candidate { finding, .. }| finding)
+        let has_turned = occurrence.symptom == Symptom::NoLongerReady;
+        let candidate = if has_turned { readiness::behind_the_turn(&input) } else { from_log::candidate(&input) };
+        candidate.map(|Candidate { finding, .. }| finding)
     }
 
     /// The byte ranges of the whole lines that a diagnosis of this log rests on, in order.

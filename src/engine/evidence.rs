@@ -8,6 +8,7 @@
 pub mod describe;
 pub mod sampler;
 pub mod tail;
+pub mod turning;
 mod withheld;
 
 use super::diagnose::Catalogue;

@@ -10,6 +10,6 @@ mod controllers;
 mod series;
 mod workload;
 
-pub use controllers::Workloads;
+pub use controllers::{Workloads, revision_hash};
 pub use series::Series;
 pub use workload::{Workload, workload_key};

@@ -78,7 +78,28 @@ pub async fn open(client: &kube::Client, instance: &ContainerInstance, query: Qu
         timestamps: true,
         ..LogParams::default()
     };
-    let request = pods(instance).logs(&instance.pod, &parameters).map_err(kube::Error::BuildRequest)?;
+    send(client, instance, &parameters).await
+}
+
+/// Opens the running instance's log at a point in time. The caller sets the deadline.
+pub async fn open_since(
+    client: &kube::Client,
+    instance: &ContainerInstance,
+    since: jiff::Timestamp,
+    max_bytes: usize,
+) -> Result<Body, Error> {
+    let parameters = LogParams {
+        container: Some(instance.container.clone()),
+        since_time: Some(since),
+        limit_bytes: max_bytes.try_into().ok(),
+        timestamps: true,
+        ..LogParams::default()
+    };
+    send(client, instance, &parameters).await
+}
+
+async fn send(client: &kube::Client, instance: &ContainerInstance, parameters: &LogParams) -> Result<Body, Error> {
+    let request = pods(instance).logs(&instance.pod, parameters).map_err(kube::Error::BuildRequest)?;
     Ok(Body(Box::pin(client.request_stream(request).await?)))
 }
 

@@ -35,7 +35,7 @@ fn was_set_directly(json: &str) -> bool {
     })
 }
 
-/// A template of Pods, of which only the one annotation is decoded.
+/// A template of Pods, of which only the labels and the one annotation are decoded.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Template {
@@ -48,6 +48,8 @@ pub struct Template {
 struct TemplateMeta {
     #[serde(deserialize_with = "nullable")]
     annotations: TemplateAnnotations,
+    #[serde(deserialize_with = "nullable")]
+    labels: std::collections::BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -58,6 +60,10 @@ struct TemplateAnnotations {
 }
 
 impl Template {
+    pub fn label(&self, key: &str) -> Option<&str> {
+        self.metadata.labels.get(key).map(String::as_str)
+    }
+
     pub fn is_ignored(&self) -> bool {
         self.metadata.annotations.ignore.as_deref() == Some("true")
     }

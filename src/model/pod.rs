@@ -84,6 +84,14 @@ impl Pod {
         self.spec.init_containers.iter().chain(&self.spec.containers)
     }
 
+    /// How long a container's readiness probe may take to turn a failure into the Pod's condition.
+    pub fn readiness_lag(&self, container: &str) -> jiff::SignedDuration {
+        const STATUS_UPDATE_SECONDS: i64 = 5;
+        let probe = self.container_specs().find(|spec| spec.name == container).and_then(|spec| spec.readiness_probe);
+        let probing = probe.map_or(0, |probe| i64::from(probe.period_seconds) * i64::from(probe.failure_threshold));
+        jiff::SignedDuration::from_secs(probing.clamp(0, 3600) + STATUS_UPDATE_SECONDS)
+    }
+
     /// The Pod's index in an Indexed Job.
     pub fn completion_index(&self) -> Option<u32> {
         self.metadata.annotation("batch.kubernetes.io/job-completion-index")?.parse().ok()
@@ -235,6 +243,8 @@ pub struct ContainerInstance {
     pub is_restart: bool,
     pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
+    /// For a Pod that has turned unready: from when its log may show why.
+    pub turning: Option<Timestamp>,
     /// Values to mask in its log. Empty for one that is only being followed.
     pub secrets: Secrets,
 }

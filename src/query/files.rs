@@ -81,7 +81,10 @@ pub fn examine(
 /// Whether the evidence names an obstacle, as opposed to a Pod that may only be slow.
 fn is_blocked(report: &FailureReport) -> bool {
     let is_only_slow = |cause: &Cause| {
-        matches!(cause, Cause::Unknown | Cause::NeverReady | Cause::StuckTerminating | Cause::JobStalled)
+        matches!(
+            cause,
+            Cause::Unknown | Cause::NeverReady | Cause::StuckTerminating | Cause::JobStalled | Cause::RolloutStalled
+        )
     };
     // Nothing shows that a run which was not due yet will be missed.
     let is_only_due = |it: &Occurrence| it.symptom == Symptom::ScheduleMissed && it.events.is_empty();

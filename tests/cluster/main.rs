@@ -22,5 +22,6 @@ mod mute;
 mod nodes;
 mod operator;
 mod plugin;
+mod readiness;
 mod reset;
 mod secrets;

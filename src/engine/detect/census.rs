@@ -59,11 +59,11 @@ impl Detector {
                 Life::Failed => &mut census.failed,
                 Life::Deleting => &mut census.deleting,
                 Life::Live if record.is_failing => &mut census.failing,
-                Life::Live if record.steady_at <= now.as_second() => &mut census.steady,
+                Life::Live if record.steady_at <= now.as_second() || self.is_standby(pod) => &mut census.steady,
                 Life::Live => &mut census.starting,
             } += 1;
         }
-        for workload in self.failed_creates.workloads() {
+        for workload in self.failed_creates.workloads().chain(self.rollouts.stalled()) {
             censuses.entry(workload).and_modify(|census| census.failing += 1);
         }
         censuses
@@ -87,6 +87,7 @@ impl Detector {
             (Symptom::Stalled, _) => job().is_some_and(|job| job.should_be_running()),
             (Symptom::ScheduleMissed, _) => self.cron_jobs.is_missing_runs(&failure.workload),
             (Symptom::CannotCreatePods, _) => self.failed_creates.holds_for(&failure.workload),
+            (Symptom::RolloutStalled, _) => self.rollouts.holds_for(&failure.workload),
             (Symptom::Exited | Symptom::HookFailed, Some(pod)) => {
                 self.pods.get(&pod).is_some_and(|pod| pod.life == Life::Live && pod.steady_at > now.as_second())
             }

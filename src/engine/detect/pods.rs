@@ -8,7 +8,7 @@ use super::{Amendment, Detector, Signal, ignored::controller_key};
 use crate::{
     api::{Class, keys},
     engine::{
-        owners::Workload,
+        owners::{Workload, revision_hash},
         state::{
             key::Key,
             pods::{Life, PodRecord},
@@ -133,6 +133,7 @@ impl Detector {
             _ => Life::Live,
         };
         let steady_at = self.steady_at(pod);
+        let ready_at = pod.condition("Ready").and_then(|ready| ready.last_transition_time);
         let was_deleting = previous.as_ref().is_some_and(|old| old.was_deleting || old.life == Life::Deleting);
         let (is_failing, is_settled, pre_stop_reported, containers) = previous
             .map(|old| (old.is_failing && steady_at.is_none(), old.is_settled, old.pre_stop_reported, old.containers))
@@ -146,6 +147,8 @@ impl Detector {
             cpu: requested(pod, |requests| requests.cpu.0),
             memory: requested(pod, |requests| requests.memory.0),
             steady_at: steady_at.unwrap_or(i64::MAX),
+            ready_at: ready_at.and_then(|at| at.as_second().try_into().ok()).unwrap_or_default(),
+            revision: Key::of(revision_hash(&pod.metadata)).short(),
             life,
             was_deleting,
             is_failing,

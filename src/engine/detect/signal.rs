@@ -6,8 +6,8 @@ use jiff::Timestamp;
 
 use crate::{
     api::{
-        Class, CronJobFacts, Dropped, EventRecord, JobFacts, NodeIncident, Outcome, ReportId, Subject, Symptom,
-        Waiting, naming::short_hash,
+        Class, CronJobFacts, Dropped, EventRecord, JobFacts, NodeIncident, Outcome, ReportId, RolloutFacts, Subject,
+        Symptom, Waiting, naming::short_hash,
     },
     engine::owners::Workload,
     model::{ContainerInstance, ContainerStatus, Pod, Risk, Terminated},
@@ -59,6 +59,7 @@ pub struct Failure {
     pub cron_job: Option<Box<CronJobFacts>>,
     /// The events of the controller, where there is no Pod to have any.
     pub events: Vec<EventRecord>,
+    pub rollout: Option<RolloutFacts>,
     /// The name of the Node report that explains it.
     pub explained_by: Option<String>,
 }
@@ -157,6 +158,7 @@ impl Failure {
             job: None,
             cron_job: None,
             events: Vec::new(),
+            rollout: None,
             explained_by: None,
         }
     }
@@ -228,7 +230,9 @@ impl Failure {
             None => running_instance(pod, pod.container(&container.name)?.1)?,
         };
         let secrets = pod.full_spec().map(|spec| Environment::of(&spec).secrets).unwrap_or_default();
-        Some(ContainerInstance { secrets, ..instance }).filter(|instance| !instance.container_id.is_empty())
+        let turning = self.at.checked_sub(pod.readiness_lag(&container.name)).ok();
+        let turning = turning.filter(|_| self.symptom == Symptom::NoLongerReady);
+        Some(ContainerInstance { secrets, turning, ..instance }).filter(|instance| !instance.container_id.is_empty())
     }
 }
 

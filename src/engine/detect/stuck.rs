@@ -5,7 +5,11 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{ContainerRef, Detector, Failure, PodRef, pods::Visit};
+use super::{
+    ContainerRef, Detector, Failure, PodRef,
+    pods::Visit,
+    readiness::{self, Unready},
+};
 use crate::model::is_helper;
 use crate::{
     api::{Class, ContainerRole, EventRecord, Symptom, Waiting},
@@ -52,12 +56,14 @@ pub(super) fn start_grace(thresholds: &Thresholds) -> SignedDuration {
 }
 
 pub(super) struct Wait {
-    workload: Arc<Workload>,
-    pod: PodRef,
-    container: Option<Box<ContainerRef>>,
-    symptom: Symptom,
+    pub workload: Arc<Workload>,
+    pub pod: PodRef,
+    pub container: Option<Box<ContainerRef>>,
+    pub symptom: Symptom,
     class: Class,
-    deadline: Deadline,
+    pub deadline: Deadline,
+    /// Present when it waits to be Ready, which [`readiness`] judges.
+    pub unready: Option<Unready>,
 }
 
 impl Wait {
@@ -70,7 +76,7 @@ impl Wait {
     }
 
     fn fire_if_due(&mut self, events: &EventStore, config: &Config, now: Timestamp) -> Option<Failure> {
-        if !self.deadline.is_due(config, now) {
+        if self.unready.is_some() || !self.deadline.is_due(config, now) {
             return None;
         }
         let events = || events.about(&self.workload.namespace, "Pod", &self.pod.name, &self.pod.uid);
@@ -84,17 +90,22 @@ impl Wait {
             tracing::debug!(namespace, pod, "held: it is waiting for a scale-up or an image, for up to waitingAfter");
             return None;
         }
+        Some(self.fire(now))
+    }
+
+    pub fn fire(&mut self, now: Timestamp) -> Failure {
         let failure = self.deadline.fire(self.workload.clone(), self.class, self.symptom, now);
-        Some(failure.of_pod(self.pod.clone()).in_container(self.container.as_deref().cloned()))
+        failure.of_pod(self.pod.clone()).in_container(self.container.as_deref().cloned())
     }
 }
 
-struct State<'a> {
-    symptom: Symptom,
-    class: Class,
-    container: Option<&'a ContainerStatus>,
-    since: Option<Timestamp>,
-    allowance: SignedDuration,
+pub(super) struct State<'a> {
+    pub symptom: Symptom,
+    pub class: Class,
+    pub container: Option<&'a ContainerStatus>,
+    pub since: Option<Timestamp>,
+    pub allowance: SignedDuration,
+    pub unready: Option<Unready>,
 }
 
 impl Detector {
@@ -102,6 +113,7 @@ impl Detector {
         let pod = visit.pod;
         remember_waiting_reasons(visit);
         let previous = self.waits.remove(&visit.key);
+        self.note_spell(visit, previous.as_ref());
         let Some(state) = stuck_state(visit, &self.config.thresholds).filter(|_| !visit.is_gone) else { return };
         let same = previous.filter(|wait| (wait.symptom, wait.class) == (state.symptom, state.class));
         // Nothing in the status dates the start of a waiting reason.
@@ -117,6 +129,7 @@ impl Detector {
                     deadline.since
                 }
             });
+        let unready = state.unready.map(|unready| unready.continuing(same.as_ref().and_then(|wait| wait.unready)));
         let deadline = Deadline {
             since: restarted.map_or(since, |restarted| restarted.max(since)),
             allowance: state.allowance,
@@ -136,6 +149,7 @@ impl Detector {
             symptom: state.symptom,
             class: state.class,
             deadline,
+            unready,
         };
         if let Some(failure) = wait.fire_if_due(&self.events, &self.config, visit.now) {
             self.emit(failure.of_pod(PodRef::held(pod)), visit.now);
@@ -165,7 +179,7 @@ fn stuck_state<'a>(visit: &Visit<'a>, thresholds: &Thresholds) -> Option<State<'
     if let Some(deadline) = pod.metadata.deletion_timestamp {
         let container = pod.containers().map(|(_, status)| status).find(|status| status.state.running.is_some());
         let (symptom, class) = (Symptom::StuckTerminating, Class::Stuck);
-        return Some(State { symptom, class, container, since: Some(deadline), allowance: stuck_after });
+        return Some(State { symptom, class, container, since: Some(deadline), allowance: stuck_after, unready: None });
     }
     if pod.is_finished() {
         return None;
@@ -174,18 +188,25 @@ fn stuck_state<'a>(visit: &Visit<'a>, thresholds: &Thresholds) -> Option<State<'
         let is_final = matches!(waiting_reason(status), "InvalidImageName" | "ErrImageNeverPull");
         let allowance = if is_final { SignedDuration::ZERO } else { start_grace(thresholds) };
         let since = pod.status.start_time.or(pod.metadata.creation_timestamp);
-        return Some(State { symptom: Symptom::CannotStart, class, container: Some(status), since, allowance });
+        return Some(State {
+            symptom: Symptom::CannotStart,
+            class,
+            container: Some(status),
+            since,
+            allowance,
+            unready: None,
+        });
     }
     if let Some((sidecar, since)) = lingering_sidecar(pod) {
         let (symptom, class) = (Symptom::SidecarRunning, Class::Stuck);
-        return Some(State { symptom, class, container: Some(sidecar), since, allowance: stuck_after });
+        return Some(State { symptom, class, container: Some(sidecar), since, allowance: stuck_after, unready: None });
     }
     // A crash loop is its own report, and explains why the Pod is Pending or not Ready.
     let is_crashing =
         pod.containers().any(|(_, status)| status.last_state.terminated.is_some() && status.state.running.is_none());
     match pod.status.phase.as_str() {
         _ if is_crashing => None,
-        "Running" => never_ready(pod, thresholds),
+        "Running" => readiness::state(pod, thresholds),
         "Pending" | "" if !visit.record.is_failing => Some(pending(pod, thresholds)),
         _ => None,
     }
@@ -217,33 +238,8 @@ fn pending<'a>(pod: &'a Pod, thresholds: &Thresholds) -> State<'a> {
             thresholds.stuck_after
         }
         .signed(),
+        unready: None,
     }
-}
-
-fn never_ready<'a>(pod: &'a Pod, thresholds: &Thresholds) -> Option<State<'a>> {
-    let ready = pod.condition("Ready").filter(|ready| !ready.is_true() && !pod.runs_to_completion())?;
-    let unready =
-        pod.containers().map(|(_, status)| status).find(|status| !status.ready && status.state.running.is_some());
-    let status = unready.or_else(|| main_container(pod).filter(|_| ready.reason == "ReadinessGatesNotReady"))?;
-    let started = status.state.running.as_ref()?.started_at?;
-    // The condition changes within moments of the start, or of the restart before it. Later, the Pod has been Ready.
-    if ready.last_transition_time.is_some_and(|changed| changed.duration_since(started).as_secs() > 10) {
-        return None;
-    }
-    let spec = pod.container_specs().find(|spec| spec.name == status.name);
-    let startup = spec.and_then(|spec| spec.startup_probe).map_or(0, |probe| {
-        i64::from(probe.initial_delay_seconds) + i64::from(probe.period_seconds) * i64::from(probe.failure_threshold)
-    });
-    let readiness = spec.and_then(|spec| spec.readiness_probe).map_or(0, |probe| probe.initial_delay_seconds.into());
-    let threshold = thresholds.never_ready_after.unwrap_or(thresholds.stuck_after).signed();
-    let allowance = threshold.saturating_add(SignedDuration::from_secs(startup.max(readiness)));
-    Some(State {
-        symptom: Symptom::NeverReady,
-        class: Class::Stuck,
-        container: Some(status),
-        since: Some(started),
-        allowance,
-    })
 }
 
 /// A helper that still runs, and since when, after the containers that do a run's work have ended.

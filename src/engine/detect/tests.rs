@@ -2,6 +2,8 @@ mod cron_jobs;
 mod exits;
 mod health;
 mod jobs;
+mod readiness;
+mod rollouts;
 mod stuck;
 
 use serde_json::{Value, json};

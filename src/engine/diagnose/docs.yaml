@@ -158,6 +158,14 @@ Lifecycle:
     - The Pod runs but has never been Ready.
     - A readiness probe that keeps failing, a readiness gate, or an init container that does not finish.
     - Correct the probe, or mend what it reports.
+  NoLongerReady:
+    - The Pod was Ready, and has stopped being so.
+    - A readiness probe that has failed for `thresholds.unreadyAfter`, or a readiness gate that has closed. If the log shows an error at that moment, that is the cause instead.
+    - Read the log from the mark, and see what the health check depends on.
+  RolloutStalled:
+    - A rollout has stopped, and nothing more specific explains it.
+    - A Deployment's `ProgressDeadlineExceeded`, or a StatefulSet or DaemonSet that has updated no Pod for twice `thresholds.stuckAfter`.
+    - See what its controller waits for, or undo it.
   DeadlineExceeded:
     - The run was stopped for taking too long.
     - 'A Job''s or Pod''s `activeDeadlineSeconds`, or a CronJob''s `concurrencyPolicy: Replace`. If its Pods failed or never started, that is the cause instead.'

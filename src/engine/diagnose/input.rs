@@ -71,6 +71,11 @@ impl<'a> DiagnosisInput<'a> {
         Self { withheld: true, ..self }
     }
 
+    /// The same occurrence, as if this part were all of its log.
+    pub fn reading(&self, passage: &'a str) -> Self {
+        Self { log: Reading::new(self.signatures, passage), ..*self }
+    }
+
     pub fn log_may_be_next_run(&self) -> bool {
         self.log_origin == "log" && self.occurrence.log.as_ref().is_some_and(|log| log.may_be_next_run)
     }

@@ -33,6 +33,13 @@ const MAX_QUOTED: usize = 4;
 /// Built-in rules are below this priority, and cast no doubt on a rule above it.
 const USERS: u8 = 80;
 
+/// For each entry that reports an error: its first line, and the log up to its last.
+pub fn up_to_each_error(log: &str) -> Vec<(&str, &str)> {
+    let lines = lines::split(log);
+    let entries = lines.chunk_by(|a, b| a.entry == b.entry).filter(|entry| entry.iter().any(burst::is_trouble));
+    entries.filter_map(|entry| Some((entry.first()?.printed, log.get(..entry.last()?.range.end)?))).collect()
+}
+
 pub struct Reading<'a> {
     lines: Vec<Line<'a>>,
     /// Latest first.

@@ -4,17 +4,17 @@ use super::{
     candidate::{Candidate, Weight},
     command::as_list,
     from_log::{self, Output},
-    input::{DiagnosisInput, amount, event_quote},
+    input::{DiagnosisInput, amount, event_quote, seconds_between},
     quote::clip,
 };
 use crate::{
-    api::{Cause, Confidence, EventRecord, Handler, Probe},
+    api::{Cause, Confidence, EventRecord, Handler, Probe, Symptom},
     text::duration,
     text::pattern::Fixed,
 };
 
 static STATUS: Fixed = Fixed::new(r"statuscode: (?P<it>\d+)");
-static TIMEOUT: Fixed = Fixed::new(r"timeout|timed out|deadline exceeded");
+pub static TIMEOUT: Fixed = Fixed::new(r"timeout|timed out|deadline exceeded");
 static NO_COMMAND: Fixed =
     Fixed::new(r"executable file not found|no such file or directory|: not found|command not found");
 static WRONG_SCHEME: Fixed = Fixed::new(r"HTTP response to HTTPS client|malformed HTTP response|tls: ");
@@ -38,9 +38,16 @@ fn allowance(probe: &Probe) -> (i64, i64) {
     (delay + period * (failures - 1), delay + period * failures)
 }
 
-fn failures<'a>(input: &DiagnosisInput<'a>, kind: &str) -> Option<&'a EventRecord> {
+pub fn failures<'a>(input: &DiagnosisInput<'a>, kind: &str) -> Option<&'a EventRecord> {
     let prefix = format!("{kind} probe ");
-    let of_kind = input.events(&["Unhealthy"]).filter(|event| event.message.to_ascii_lowercase().contains(&prefix));
+    let mut of_kind = input.events(&["Unhealthy"]).filter(|event| event.message.to_ascii_lowercase().contains(&prefix));
+    if input.termination.is_none() {
+        // What a probe got while the program was starting says nothing about a turn hours later.
+        let lag = input.container.readiness_probe.as_ref().map_or(0, |probe| allowance(probe).1) + 5;
+        let is_stale = |seen| seconds_between(seen, input.occurrence.at) > lag;
+        let has_turned = input.occurrence.symptom == Symptom::NoLongerReady;
+        return of_kind.next().filter(|event| !(has_turned && event.last_seen.is_some_and(is_stale)));
+    }
     // The most frequent wording, since the last is often only the refusal of a container that is already stopping.
     of_kind.min_by_key(|event| (!input.during_run(event), std::cmp::Reverse(event.count)))
 }
@@ -166,7 +173,7 @@ pub fn describe(handler: &Handler) -> String {
     if handler.command.is_empty() { handler.target.clone() } else { clip(&as_list(&handler.command), 100) }
 }
 
-fn settings(kind: &str, probe: &Probe) -> String {
+pub fn settings(kind: &str, probe: &Probe) -> String {
     format!(
         "{kind}Probe: initialDelaySeconds: {}, periodSeconds: {}, timeoutSeconds: {}, failureThreshold: {}",
         probe.initial_delay_seconds, probe.period_seconds, probe.timeout_seconds, probe.failure_threshold
@@ -222,7 +229,8 @@ fn misfit(input: &DiagnosisInput, message: &str, probe: Option<&Probe>) -> Optio
             if is_tls { "TLS" } else { "another protocol, such as gRPC" }
         ));
     }
-    if !message.contains("refused") {
+    // A probe that has passed before asks the right port.
+    if !message.contains("refused") || input.occurrence.symptom == Symptom::NoLongerReady {
         return None;
     }
     if let Some(elsewhere) = listens_elsewhere(input, probe) {
@@ -258,7 +266,7 @@ fn listens_elsewhere(input: &DiagnosisInput, probe: Option<&Probe>) -> Option<St
     Some(format!("found nothing listening on port {asked}, while its log says that it listens on port {port}"))
 }
 
-fn outcome(input: &DiagnosisInput, message: &str, probe: Option<&Probe>) -> String {
+pub fn outcome(input: &DiagnosisInput, message: &str, probe: Option<&Probe>) -> String {
     if let Some(misfit) = misfit(input, message, probe) {
         return misfit;
     }

@@ -9,7 +9,7 @@ use super::{
     input::DiagnosisInput,
     probes,
     quote::{clip, quote},
-    recency, scheduling, setup,
+    readiness, recency, scheduling, setup,
     signatures::Signatures,
     stuck,
 };
@@ -28,9 +28,14 @@ pub fn candidates(input: &DiagnosisInput) -> Vec<Candidate> {
         found.extend(exit::behind_the_wait(input));
     };
     match input.occurrence.symptom {
-        Symptom::Requested | Symptom::Other(_) => {}
-        Symptom::NoLongerReady => {}
-        Symptom::RolloutStalled => {}
+        Symptom::Other(_) => {}
+        Symptom::Requested => found.extend(readiness::failing_probes(input)),
+        Symptom::NoLongerReady => {
+            found.push(readiness::no_longer_ready(input));
+            found.extend(readiness::behind_the_turn(input).map(|cause| readiness::with_probe(input, cause)));
+            found.extend(probes::behind(input));
+        }
+        Symptom::RolloutStalled => found.push(readiness::rollout_stalled(input)),
         Symptom::NeverReady => {
             waited(&mut found, Some(probes::never_ready(input)));
             found.extend(probes::behind(input));

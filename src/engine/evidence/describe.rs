@@ -58,6 +58,7 @@ pub fn occurrence(failure: &Failure, pod: Option<&ParsedPod>, surroundings: Surr
         termination: container.and_then(|container| container.terminated.as_ref()).map(termination),
         waiting: container.and_then(|container| container.waiting.clone()),
         events: failure.events.clone(),
+        rollout: failure.rollout,
         cron_job: failure.cron_job.clone(),
         ..Occurrence::default()
     };

@@ -105,7 +105,7 @@ impl Workloads {
 
     /// The hash of the template that the Pod was made from, and its number if that is known.
     pub fn revision(&self, pod: &Meta) -> (String, Option<i64>) {
-        let hash = REVISION_LABELS.iter().find_map(|key| pod.label(key)).unwrap_or_default();
+        let hash = revision_hash(pod);
         let of_replica_set = || Some(self.replica_sets.get(&Key::of(&pod.controller()?.uid))?.revision?.get().into());
         let of_daemon_set = || pod.label("pod-template-generation")?.parse().ok();
         (label_value(hash), of_replica_set().or_else(of_daemon_set))
@@ -151,6 +151,11 @@ impl Workloads {
     pub fn forget_unused(&mut self) {
         self.shared.retain(|_, workload| Arc::strong_count(workload) > 1);
     }
+}
+
+/// Stands for the template that the Pod was made from.
+pub fn revision_hash(pod: &Meta) -> &str {
+    REVISION_LABELS.iter().find_map(|key| pod.label(key)).unwrap_or_default()
 }
 
 fn without_hash(name: &str) -> &str {

@@ -285,7 +285,9 @@ fn upsert(occurrences: &mut Vec<Occurrence>, new: Occurrence) {
     match occurrences.iter_mut().find(|old| old.id == new.id) {
         None => occurrences.push(new),
         Some(old) => {
+            // The log of the moment that a Pod turned unready may since have been rotated away.
             let goes_on = old.termination.is_none()
+                && !(old.symptom == Symptom::NoLongerReady && has_log(old))
                 && (!new.events.is_empty() || old.events.is_empty())
                 && (new.container.is_some() || old.container.is_none());
             if (has_log(&new) && !has_log(old)) || (goes_on && has_log(&new) == has_log(old)) {

@@ -14,4 +14,9 @@ impl Key {
         static STATE: LazyLock<RandomState> = LazyLock::new(RandomState::new);
         Self(STATE.hash_one(value))
     }
+
+    /// Enough to tell a few things apart.
+    pub fn short(self) -> u32 {
+        self.0 as u32
+    }
 }

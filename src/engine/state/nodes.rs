@@ -26,6 +26,7 @@ struct Candidate {
     labels: Box<[(Arc<str>, Arc<str>)]>,
     allocatable: Box<[(Arc<str>, f64)]>,
     taints: Box<[Taint]>,
+    is_down: bool,
     unschedulable: bool,
     control_plane: bool,
 }
@@ -58,6 +59,7 @@ impl Candidates {
                         .iter()
                         .map(|(name, amount)| (self.share(name), amount.0))
                         .collect(),
+                    is_down: node.status.conditions.iter().any(|it| it.kind == "Ready" && !it.is_true()),
                     unschedulable: node.spec.unschedulable,
                     control_plane: node.is_control_plane(),
                     taints: node.spec.taints.into(),
@@ -68,6 +70,11 @@ impl Candidates {
                 self.nodes.remove(&Key::of(&node.metadata.name));
             }
         }
+    }
+
+    /// Whether the node is known not to be Ready.
+    pub fn is_down(&self, node: &str) -> bool {
+        self.nodes.get(&Key::of(node)).is_some_and(|node| node.is_down)
     }
 
     fn share(&mut self, text: &str) -> Arc<str> {

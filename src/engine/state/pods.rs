@@ -24,6 +24,10 @@ pub struct PodRecord {
     pub memory: f32,
     /// From which second the Pod counts as healthy, if it stays Ready.
     pub steady_at: i64,
+    /// The second at which it became Ready, if it is.
+    pub ready_at: u32,
+    /// The same for Pods of one workload that were made from one template.
+    pub revision: u32,
     pub life: Life,
     /// Whether its deletion had begun before the latest update.
     pub was_deleting: bool,

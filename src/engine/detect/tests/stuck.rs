@@ -41,7 +41,7 @@ fn a_pull_gets_time_for_one_retry_and_a_bad_name_gets_none() {
 }
 
 #[test]
-fn never_ready_allows_for_the_start_up_probe_and_spares_a_pod_that_has_been_ready() {
+fn never_ready_allows_for_the_start_up_probe_and_is_not_said_of_a_pod_that_has_been_ready() {
     let unready_since = |second| {
         with(
             healthy("web-1"),
@@ -51,7 +51,7 @@ fn never_ready_allows_for_the_start_up_probe_and_spares_a_pod_that_has_been_read
     let patient = json!({"spec": {"containers": [{"name": "main", "startupProbe": {"periodSeconds": 10, "failureThreshold": 60}}]}});
     assert_eq!(first_failure([unready_since(0)]), Some((300, Symptom::NeverReady)));
     assert_eq!(first_failure([with(unready_since(0), patient)]), Some((900, Symptom::NeverReady)));
-    assert_eq!(first_failure([unready_since(120)]), None);
+    assert_eq!(first_failure([unready_since(120)]), Some((165, Symptom::NoLongerReady)));
 }
 
 #[test]

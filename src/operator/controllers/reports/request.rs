@@ -4,16 +4,16 @@ use std::{collections::HashMap, sync::Arc};
 
 use futures::{StreamExt, stream};
 use jiff::Timestamp;
-use k8s_openapi::api::{batch::v1 as batch, core::v1 as core};
+use k8s_openapi::api::{apps::v1 as apps, batch::v1 as batch, core::v1 as core};
 use kube::{Client, api::ListParams};
 
 use crate::{
-    api::{FailureReport, FailureReportSpec, Log, MissingLog, ReportId, Resolution, Subject, Symptom},
+    api::{FailureReport, FailureReportSpec, Log, MissingLog, Occurrence, ReportId, Resolution, Subject, Symptom},
     config::{Config, Period},
     engine::{pipeline::one_shot::OneShot, report::ledger::MergeContext},
     k8s::list,
     logs::Logs,
-    model::{Change, ContainerInstance, CronJob, Event, Job, MetaOnly, Observation, Pod},
+    model::{Change, ContainerInstance, Controller, CronJob, Event, Job, MetaOnly, Observation, Pod},
     operator::{ingest::Snapshots, sanitiser::Sanitiser, store::Error},
 };
 
@@ -35,8 +35,13 @@ pub fn resolve(report: &mut FailureReport) -> Option<Resolution> {
         return Some(Resolution::Removed);
     }
     let is_well = spec.job.as_ref().is_none_or(|job| job.reason.is_empty())
-        && spec.occurrences.iter().all(|it| it.symptom == Symptom::Requested);
+        && spec.occurrences.iter().all(|it| it.symptom == Symptom::Requested && !is_unready(it));
     is_well.then_some(Resolution::Recovered)
+}
+
+fn is_unready(occurrence: &Occurrence) -> bool {
+    let running = occurrence.pod.as_ref().filter(|pod| pod.phase == "Running" && pod.deletion_started_at.is_none());
+    running.is_some_and(|pod| pod.conditions.iter().any(|condition| condition.kind == "Ready"))
 }
 
 pub struct Requests {
@@ -52,6 +57,7 @@ impl Requests {
         // Whoever asks is not prepared to wait for a threshold.
         let mut config = Config::clone(&self.sanitiser.config);
         (config.thresholds.stuck_after, config.thresholds.waiting_after) = (Period::seconds(1), Period::seconds(1));
+        config.thresholds.never_ready_after = None;
         let mut one_shot = OneShot::new(
             Arc::new(config),
             self.sanitiser.redactor.clone(),
@@ -149,6 +155,16 @@ impl Requests {
             },
         )
         .await?;
+
+        // The permission is optional, and only a Deployment's status shows at one look that its rollout has stalled.
+        if is_subject("Deployment", &subject.name) {
+            let named = ListParams::default().fields(&format!("metadata.name={}", subject.name));
+            let deployments = list::api::<apps::Deployment, Controller>(&self.client, Some(namespace));
+            let observe = |found| {
+                one_shot.observe(Observation::Controller("Deployment", Change::Applied(Arc::unwrap_or_clone(found))))
+            };
+            list::for_each(&deployments, named, observe).await.ok();
+        }
 
         pods.iter().for_each(|pod| one_shot.observe(Observation::Pod(Change::Applied(pod.clone()))));
         if let Some(pod) = pods.first() {
