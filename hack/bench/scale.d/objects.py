@@ -1,6 +1,7 @@
 """Workloads and Nodes as a production cluster has them."""
 
 import hashlib
+import json
 import time
 from dataclasses import dataclass
 
@@ -70,6 +71,29 @@ def deployment(name: str, replicas: int, behaviour: str) -> Json:
 
 def job(name: str, behaviour: str) -> Json:
     return {"metadata": {"name": name}, "spec": {"backoffLimit": 0, "template": template(name, behaviour, "Never")}}
+
+
+def as_applied(body: Json) -> Json:
+    """With the copy of itself that `kubectl apply` leaves in an annotation."""
+    annotations = {"kubectl.kubernetes.io/last-applied-configuration": json.dumps(body, separators=(",", ":"))}
+    labels = {"app.kubernetes.io/part-of": "shop", "team": "web"}
+    return body | {"metadata": body["metadata"] | {"annotations": annotations, "labels": labels}}
+
+
+def deployment_status(replicas: int, ready: int, since: float) -> Json:
+    """That of a Deployment whose rollout has finished."""
+    reasons = {"Available": "MinimumReplicasAvailable", "Progressing": "NewReplicaSetAvailable"}
+    times = {"lastUpdateTime": stamp(since), "lastTransitionTime": stamp(since)}
+    counts = {"replicas": replicas, "updatedReplicas": replicas, "readyReplicas": ready, "availableReplicas": ready}
+    conditions = [{"type": kind, "status": "True", "reason": reason, **times} for kind, reason in reasons.items()]
+    return {"observedGeneration": 1, **counts, "conditions": conditions}
+
+
+def cron_job(name: str, due: float) -> Json:
+    """It runs daily, at the time of day of `due`."""
+    schedule = time.strftime("%M %H * * *", time.gmtime(due))
+    spec = {"schedule": schedule, "timeZone": "Etc/UTC", "concurrencyPolicy": "Forbid", "suspend": False}
+    return {"metadata": {"name": name}, "spec": spec | {"jobTemplate": {"spec": job(name, "healthy")["spec"]}}}
 
 
 def real_pod_spec(script: str) -> Json:

@@ -78,7 +78,8 @@ class Replay(ThreadingHTTPServer):
         self.writes.clear()
 
     def page(self, resource: str, start: int, limit: int) -> bytes:
-        stored = list(self.reports.objects.values())
+        """A kind that the World has none of is an empty list."""
+        stored = list(self.reports.objects.values()) if resource == "failurereports" else []
         count, make = self.world.lists.get(resource, (len(stored), stored.__getitem__))
         end = min(count, start + limit)
         metadata = json.dumps({"resourceVersion": "1000000"} | ({"continue": str(end)} if end < count else {}))

@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable, Iterator
 
 from api import Json
-from objects import Run, node, pod_status, stamp, template
+from objects import Run, as_applied, cron_job, deployment, deployment_status, node, pod_status, stamp, template
 from replay.stencil import Stencil, as_stored
 
 PODS, NODES, JOBS, NAMESPACES, FAILURES = 150_000, 5_000, 20_000, 500, 2_000
+CRON_JOBS = 2_000
 REPLICAS = 10
 # Each Deployment's current ReplicaSet and two old ones.
 REVISIONS = 3
@@ -63,6 +64,26 @@ def replica_set(created: float) -> Stencil:
     return Stencil(stored)
 
 
+def controller(ready: int, created: float) -> Stencil:
+    body = as_applied(deployment("service-<app>", REPLICAS, "healthy"))
+    body["metadata"] |= {"namespace": NAMESPACE, "generation": 1}
+    body["status"] = deployment_status(REPLICAS, ready, created)
+    return Stencil(as_stored("Deployment", "apps/v1", body, uid(4, "<app>"), created))
+
+
+def schedule(last_run: float) -> Stencil:
+    body = as_applied(cron_job("nightly-<app>", last_run))
+    body["metadata"] |= {"namespace": NAMESPACE, "generation": 1}
+    body["status"] = {"lastScheduleTime": stamp(last_run // 60 * 60), "lastSuccessfulTime": stamp(last_run + 60)}
+    return Stencil(as_stored("CronJob", "batch/v1", body, uid(7, "<app>"), last_run - 30 * 86400))
+
+
+def namespace(created: float) -> Stencil:
+    labels = {"kubernetes.io/metadata.name": NAMESPACE, "pod-security.kubernetes.io/enforce": "baseline", "team": "web"}
+    body = {"metadata": {"name": NAMESPACE, "labels": labels, "annotations": {"example.com/owner": "web@example.com"}}}
+    return Stencil(as_stored("PartialObjectMetadata", "meta.k8s.io/v1", body, uid(8, "<space>"), created))
+
+
 def warning(at: float) -> Stencil:
     subject = {"kind": "Pod", "namespace": NAMESPACE, "name": SERVICE_POD, "uid": uid(3, "<pod>"), "apiVersion": "v1"}
     body = {
@@ -96,6 +117,15 @@ class World:
         jobs, sets, event = [job(run) for run in runs], replica_set(born), warning(now - 600)
         nodes = Stencil(as_stored("Node", "v1", node(NODE), uid(6, "<node>"), now - 86400))
 
+        whole, short = controller(REPLICAS, born), controller(REPLICAS - 1, born)
+        cron_jobs, namespaces = schedule(born), namespace(now - 86400)
+
+        def of_app(app: int) -> Numbers:
+            return {b"app": app, b"space": app % self.namespaces, b"version": 0}
+
+        def service(app: int) -> bytes:
+            return (short if app < self.failures // 2 else whole)(of_app(app))
+
         def revision(index: int) -> Numbers:
             return self.numbers(index // REVISIONS * REPLICAS) | {b"revision": index % REVISIONS}
 
@@ -104,6 +134,9 @@ class World:
             "pods": (self.pods, self.pod),
             "nodes": (self.nodes, lambda index: nodes({b"node": index, b"version": 0})),
             "jobs": (self.jobs, lambda index: jobs[self.job_state(index)](self.numbers(self.replicas + index))),
+            "namespaces": (self.namespaces, lambda index: namespaces(of_app(index))),
+            "deployments": (self.replicas // REPLICAS, service),
+            "cronjobs": (round(CRON_JOBS * size), lambda index: cron_jobs(of_app(index))),
             "replicasets": (self.replicas // REPLICAS * REVISIONS, lambda index: sets(revision(index))),
             "events": (self.replicas // PODS_PER_WARNING, lambda index: event(self.numbers(index * PODS_PER_WARNING))),
         }

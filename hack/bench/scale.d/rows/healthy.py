@@ -5,16 +5,17 @@ from pathlib import Path
 
 from api import Json, require
 from cluster import Cluster, harness, in_parallel
-from objects import Run, node, pod_status, template
+from objects import Run, as_applied, cron_job, deployment, deployment_status, node, pod_status, template
 from processes import Coroner, Process
 from results import Results
 
 PODS, PODS_PER_NODE, PODS_PER_APP, NAMESPACES = 20_000, 100, 10, 20
+PODS_PER_CRON_JOB = 100
 SHARE = 12
 
 
 def load(cluster: Cluster, pods: int) -> None:
-    """With the controllers stopped, Nodes need no heartbeat and Pods no ReplicaSet."""
+    """With the controllers stopped, Nodes need no heartbeat, Pods no ReplicaSet, and Deployments make no more Pods."""
     namespaces = cluster.add_namespaces([f"team-{index}" for index in range(NAMESPACES)])
     for service in ("controller-manager", "scheduler"):
         harness("stop", service)
@@ -32,7 +33,19 @@ def load(cluster: Cluster, pods: int) -> None:
         pod["status"] |= pod_status(pod, now, Run(now))
         cluster.api.expect("PUT", f"{path}/{pod['metadata']['name']}/status?fieldManager=kubelet", pod)
 
+    def add_deployment(app: int) -> None:
+        path = f"/apis/apps/v1/namespaces/{namespaces[app % NAMESPACES]}/deployments"
+        stored = cluster.api.create(path, as_applied(deployment(f"service-{app}", PODS_PER_APP, "healthy")))
+        stored["status"] = deployment_status(PODS_PER_APP, PODS_PER_APP, time.time())
+        cluster.api.expect("PUT", f"{path}/service-{app}/status", stored)
+
+    def add_cron_job(index: int) -> None:
+        path = f"/apis/batch/v1/namespaces/{namespaces[index % NAMESPACES]}/cronjobs"
+        cluster.api.create(path, as_applied(cron_job(f"nightly-{index}", time.time() + 12 * 3600)))
+
     in_parallel(add_pod, range(pods))
+    in_parallel(add_deployment, range(pods // PODS_PER_APP))
+    in_parallel(add_cron_job, range(pods // PODS_PER_CRON_JOB))
 
 
 def await_rest(process: Process) -> None:

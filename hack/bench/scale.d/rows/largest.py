@@ -72,7 +72,8 @@ def measure(folder: Path, size: float, results: Results) -> Cost:
             time.sleep(IDLE_SECONDS)
             results.note("then at rest", f"{(coroner.cpu_seconds() - settled) / IDLE_SECONDS:.1%} of a core")
 
-            listed = coroner.metric("watch_events_total") + len(reports) + sum(it[0] for it in world.lists.values())
+            watched = sum(count for resource, (count, _) in world.lists.items() if resource in server.streams)
+            listed = coroner.metric("watch_events_total") + len(reports) + watched
             server.expire_watches()
             require("everything is listed again", lambda: coroner.metric("watch_events_total") >= listed, 600, every=1)
             results.note("after a relist of everything", f"peak {coroner.peak_memory_mib():.1f} MiB")
