@@ -107,7 +107,7 @@ enum Rank {
     KnockOn,
     Unexplained,
     Doubtful,
-    /// The Pod outstayed whatever else befell it.
+    /// The Pod or the rollout outstayed whatever else befell it.
     Lingering,
     /// It befell the run at its end, perhaps because of the other failures.
     Sequel,
@@ -222,7 +222,7 @@ fn rank(input: &DiagnosisInput, spec: &FailureReportSpec, candidate: &Candidate)
         Cause::Killed => Rank::Doubtful,
         _ if candidate.finding.confidence == Confidence::Low => Rank::Doubtful,
         Cause::DeadlineExceeded | Cause::JobStalled if !took_most_of_it => Rank::Sequel,
-        Cause::StuckTerminating => Rank::Lingering,
+        Cause::StuckTerminating | Cause::RolloutStalled => Rank::Lingering,
         Cause::SidecarBlocksCompletion | Cause::PreStopHookFailed => Rank::Sequel,
         _ => Rank::Explains,
     }
