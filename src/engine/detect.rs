@@ -26,6 +26,7 @@ mod stuck;
 mod terminating;
 #[cfg(test)]
 mod tests;
+mod unready;
 
 use std::{
     collections::{BTreeMap, HashMap},

@@ -1,4 +1,4 @@
-//! Running Pods that are not Ready: those that never were, and those that have stopped being so.
+//! When to report a running Pod that is not Ready.
 //!
 //! A Pod is not reported while it is being stopped, while its node is down, or while it stands by for a peer.
 
@@ -11,13 +11,12 @@ use super::{
     peers::Peers,
     pods::Visit,
     probe_answers::{self, Answer, ProbeFailure},
-    stuck::{State, Wait},
+    stuck::Wait,
+    unready::{Unready, unready_after},
 };
 use crate::{
-    api::{Class, EventRecord, Symptom},
-    config::Thresholds,
+    api::{EventRecord, Symptom},
     engine::state::key::Key,
-    model::{ContainerStatus, Pod, is_helper, main_container},
 };
 
 /// How long a readiness probe may get a wrong answer, such as 404. Application servers give that while they deploy.
@@ -30,25 +29,6 @@ const ELECTION: SignedDuration = SignedDuration::from_mins(1);
 /// The time between two looks at the peers of Pods that have been judged before.
 pub(super) const REVIEW: SignedDuration = SignedDuration::from_secs(5);
 
-/// What is known of a wait for readiness, beyond its deadline.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Unready {
-    started: Timestamp,
-    /// How long its probe takes to notice a failure.
-    lag: SignedDuration,
-    /// The first of a series of short spells that together have lasted too long.
-    flapping_since: Option<Timestamp>,
-    /// When it last had an excuse. It gets `unreadyAfter` from then.
-    excused_at: Option<Timestamp>,
-    is_standby: bool,
-}
-
-impl Unready {
-    pub fn continuing(self, earlier: Option<Self>) -> Self {
-        earlier.map_or(self, |earlier| Self { started: self.started, lag: self.lag, ..earlier })
-    }
-}
-
 /// The short spells of a Pod that has not stayed Ready for `recoveredAfter` between them.
 struct Spells {
     since: Timestamp,
@@ -60,44 +40,6 @@ struct Spells {
 pub(super) struct Readiness {
     spells: HashMap<Key, Spells>,
     reviewed_at: Timestamp,
-}
-
-pub(super) fn unready_after(thresholds: &Thresholds) -> SignedDuration {
-    thresholds.unready_after.min(thresholds.stuck_after).signed()
-}
-
-/// When a node stops answering, its Pods' conditions change and their containers stay ready, so none is found here.
-pub(super) fn state<'a>(pod: &'a Pod, thresholds: &Thresholds) -> Option<State<'a>> {
-    let ready = pod.condition("Ready").filter(|ready| !ready.is_true() && !pod.runs_to_completion())?;
-    let statuses = pod.containers().map(|(_, status)| status);
-    let unready = statuses.filter(|status| !status.ready && status.state.running.is_some());
-    let gated = || main_container(pod).filter(|_| ready.reason == "ReadinessGatesNotReady");
-    let status = unready.min_by_key(|status| is_helper(&status.name)).or_else(gated)?;
-    let started = status.state.running.as_ref()?.started_at?;
-    let turned = ready.last_transition_time.filter(|changed| follows_readiness(*changed, started, status));
-    let (symptom, allowance) = match turned {
-        Some(_) if pod.disruption().is_some() => return None,
-        Some(_) => (Symptom::NoLongerReady, unready_after(thresholds)),
-        None => (Symptom::NeverReady, time_to_start(pod, status, thresholds)),
-    };
-    let unready = Some(Unready { started, lag: pod.readiness_lag(&status.name), ..Unready::default() });
-    let since = turned.or(Some(started));
-    Some(State { symptom, class: Class::Stuck, container: Some(status), since, allowance, unready })
-}
-
-/// The condition is false from before a container's first start, and changes within moments of a restart.
-fn follows_readiness(changed: Timestamp, started: Timestamp, status: &ContainerStatus) -> bool {
-    changed.duration_since(started).as_secs() > if status.restart_count == 0 { 1 } else { 10 }
-}
-
-fn time_to_start(pod: &Pod, status: &ContainerStatus, thresholds: &Thresholds) -> SignedDuration {
-    let spec = pod.container_specs().find(|spec| spec.name == status.name);
-    let startup = spec.and_then(|spec| spec.startup_probe).map_or(0, |probe| {
-        i64::from(probe.initial_delay_seconds) + i64::from(probe.period_seconds) * i64::from(probe.failure_threshold)
-    });
-    let readiness = spec.and_then(|spec| spec.readiness_probe).map_or(0, |probe| probe.initial_delay_seconds.into());
-    let threshold = thresholds.never_ready_after.unwrap_or(thresholds.stuck_after).signed();
-    threshold.saturating_add(SignedDuration::from_secs(startup.max(readiness)))
 }
 
 impl Detector {

@@ -6,12 +6,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{
-    Detector, Failure,
-    peers::Peers,
-    readiness::{REVIEW, unready_after},
-    stuck::Deadline,
-};
+use super::{Detector, Failure, peers::Peers, readiness::REVIEW, stuck::Deadline, unready::unready_after};
 use crate::{
     api::{Class, RolloutFacts, Symptom},
     engine::{owners::Workload, state::key::Key},

@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::{
     ContainerRef, Detector, Failure, PodRef,
     pods::Visit,
-    readiness::{self, Unready},
+    unready::{self, Unreadiness, Unready},
 };
 use crate::model::is_helper;
 use crate::{
@@ -62,7 +62,7 @@ pub(super) struct Wait {
     pub symptom: Symptom,
     class: Class,
     pub deadline: Deadline,
-    /// Present when it waits to be Ready, which [`readiness`] judges.
+    /// Present when it waits to be Ready, which is judged on the tick, beside its peers.
     pub unready: Option<Unready>,
 }
 
@@ -206,7 +206,7 @@ fn stuck_state<'a>(visit: &Visit<'a>, thresholds: &Thresholds) -> Option<State<'
         pod.containers().any(|(_, status)| status.last_state.terminated.is_some() && status.state.running.is_none());
     match pod.status.phase.as_str() {
         _ if is_crashing => None,
-        "Running" => readiness::state(pod, thresholds),
+        "Running" => not_ready(pod, thresholds),
         "Pending" | "" if !visit.record.is_failing => Some(pending(pod, thresholds)),
         _ => None,
     }
@@ -240,6 +240,12 @@ fn pending<'a>(pod: &'a Pod, thresholds: &Thresholds) -> State<'a> {
         .signed(),
         unready: None,
     }
+}
+
+fn not_ready<'a>(pod: &'a Pod, thresholds: &Thresholds) -> Option<State<'a>> {
+    let Unreadiness { symptom, container, since, allowance, unready } = unready::state(pod, thresholds)?;
+    let (container, since, unready) = (Some(container), Some(since), Some(unready));
+    Some(State { symptom, class: Class::Stuck, container, since, allowance, unready })
 }
 
 /// A helper that still runs, and since when, after the containers that do a run's work have ended.
