@@ -25,6 +25,7 @@ mod schedule;
 mod secrets;
 mod silence;
 mod status;
+mod step;
 
 pub use cause::*;
 pub use container::*;
@@ -45,6 +46,7 @@ pub use schedule::*;
 pub use secrets::Secrets;
 pub use silence::*;
 pub use status::*;
+pub use step::*;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -131,6 +131,8 @@ pub struct Thresholds {
     pub job_stalled_after: Option<Period>,
     /// How long a workload must go on failing before it alerts, unless the failure repeats sooner.
     pub alert_after: Period,
+    /// How long a failed step waits for its next attempt, where its workflow engine's verdict cannot be read.
+    pub retry_within: Period,
     /// How long a workload must stay Ready to count as recovered.
     pub recovered_after: Period,
 }
@@ -144,6 +146,7 @@ impl Default for Thresholds {
             unready_after: Period::seconds(45),
             job_stalled_after: None,
             alert_after: Period::minutes(1),
+            retry_within: Period::minutes(6),
             recovered_after: Period::minutes(1),
         }
     }

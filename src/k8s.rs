@@ -11,6 +11,7 @@ pub mod lease;
 pub mod list;
 pub mod logs;
 pub mod paging;
+pub mod runs;
 pub mod server;
 mod trim;
 pub mod watch;

@@ -19,6 +19,7 @@ mod meta;
 mod node;
 mod observation;
 mod pod;
+mod run;
 
 pub use controller::*;
 pub use cron_job::*;
@@ -32,6 +33,7 @@ pub use meta::*;
 pub use node::*;
 pub use observation::*;
 pub use pod::*;
+pub use run::*;
 use serde::{Deserialize, Deserializer};
 
 /// Reads `null` as the default, as Go does.

@@ -25,6 +25,8 @@ rbac:
   create: true
   # Lets the built-in `view` role read reports, and `edit` ask for and delete them. This takes two ClusterRoles.
   aggregate: true
+  # Lets Coroner get workflow engines' runs, to learn whether a failed step will be retried. See docs/engines.md.
+  engines: true
 
 serviceAccount:
   create: true

@@ -13,6 +13,7 @@ pub enum Dropped {
     NamespaceGone,
     NodeClues,
     NodeVictims,
+    OldAttempts,
     OldEvents,
     OldSuccesses,
     OlderThanAllUnderACap,

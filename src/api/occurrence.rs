@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ContainerFacts, CronJobFacts, EventRecord, Log, NodeFacts, NodeGroup, PodFacts, RolloutFacts, is_default,
+    ContainerFacts, CronJobFacts, EventRecord, Log, NodeFacts, NodeGroup, PodFacts, RolloutFacts, Step, is_default,
     open_enum::open_enum,
 };
 
@@ -26,6 +26,9 @@ pub struct Occurrence {
     /// The Pod. Absent when none could be created.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pod: Option<PodFacts>,
+    /// The attempt, when a workflow engine runs it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub step: Option<Step>,
     /// The container that failed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub container: Option<ContainerFacts>,

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Episode, EventRecord, FailureReportStatus, Finding, Interval, NodeIncident, Occurrence, Related, ReportId,
+    Episode, EventRecord, FailureReportStatus, Finding, Interval, NodeIncident, Occurrence, Related, ReportId, Step,
     is_default, open_enum::open_enum,
 };
 
@@ -61,6 +61,9 @@ pub struct FailureReportSpec {
     /// What a run belongs to. Caps, alerts and "a later run succeeded" go by it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub owner: Option<Owner>,
+    /// The pipeline and the step that failed last, when a workflow engine runs it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub step: Option<Step>,
     /// The class of symptom that the report gathers: Run (everything about one Job or Pod), Exit, Memory, Image, SetUp,
     /// Placement, Disruption, Stuck, NodeUnresponsive, NodeNotReady, NodeRestarted or NodeFault. Absent from a report
     /// that a person asked for.
@@ -136,9 +139,10 @@ pub struct Subject {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Owner {
-    /// `CronJob` or another controller's kind, `NamePrefix` for a generated name, or `Labels` for configured labels.
+    /// `CronJob` or another controller's kind, `NamePrefix` for a generated name, `Labels` for configured labels, or
+    /// `Step` for a workflow engine's step.
     pub kind: String,
-    /// The controller's name, the prefix, or the labels' values joined with dots.
+    /// The controller's name, the prefix, or else the labels' values, or the pipeline and the step, joined with dots.
     pub name: String,
 }
 

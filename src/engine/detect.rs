@@ -5,6 +5,8 @@
 //! report needs travels with the [`Failure`] or is read again. Show it ReplicaSets, Nodes, Events and Jobs before the
 //! first list of Pods. At debug level it logs why it reports, holds or passes over a Pod.
 
+mod attempts;
+mod by_design;
 mod census;
 mod cron_jobs;
 mod events;
@@ -41,13 +43,13 @@ pub use signal::*;
 pub use snapshots::JobView;
 
 use crate::{
-    api::Dropped,
+    api::{Dropped, Outcome},
     config::Config,
     engine::{
-        owners::{Workload, Workloads},
+        owners::{Workload, Workloads, step_key},
         state::{
-            controllers::Controllers, events::EventStore, key::Key, marks::Marks, nodes::Candidates, pods::PodRecord,
-            successes::Successes,
+            attempts::Attempts, controllers::Controllers, events::EventStore, key::Key, marks::Marks,
+            nodes::Candidates, pods::PodRecord, successes::Successes,
         },
     },
     model::{Change, ContainerInstance, Observation, Pod},
@@ -73,6 +75,7 @@ pub struct Detector {
     pub(super) events: EventStore,
     pub(super) workloads: Workloads,
     pub(super) successes: Successes,
+    pub(super) attempts: Attempts,
     pub(super) controllers: Controllers,
     pub(super) candidates: Candidates,
     pub(super) marks: Marks,
@@ -98,6 +101,7 @@ impl Detector {
             events: EventStore::default(),
             workloads: Workloads::default(),
             successes: Successes::default(),
+            attempts: Attempts::default(),
             candidates: Candidates::default(),
             marks: Marks::default(),
             controllers: Controllers::default(),
@@ -111,6 +115,7 @@ impl Detector {
             Observation::Pod(change) => self.observe_pod(change, now),
             Observation::Job(change) => self.observe_job(change, now),
             Observation::Event(Change::Applied(event)) => self.observe_event(&event, now),
+            Observation::Run(_) => {}
             Observation::Event(_) => {}
             Observation::Node(change) => self.candidates.observe(change),
             Observation::Controller(kind, change) => {
@@ -169,8 +174,11 @@ impl Detector {
     }
 
     fn record_success(&mut self, run: &Workload, created: Timestamp) {
-        if !self.successes.record(run.series_key(), created) {
-            self.signals.push(Signal::Dropped(Dropped::OldSuccesses));
+        let series = run.series_key();
+        for key in [series].into_iter().chain(run.step.as_deref().map(|step| step_key(series, step))) {
+            if !self.successes.record(key, created) {
+                self.signals.push(Signal::Dropped(Dropped::OldSuccesses));
+            }
         }
     }
 
@@ -188,6 +196,9 @@ impl Detector {
         }
         if failure.workload.is_job() && !self.attach_job(&mut failure) {
             return failure.trace("passed over: its Job is opted out, or had succeeded before start-up");
+        }
+        if failure.outcome == Some(Outcome::Failed) {
+            failure.outcome = Some(failure.workload.outcome_of_failure());
         }
         if let Some(pod) = &failure.pod {
             let environment = pod.object.as_ref().map(|object| self.environment(object));

@@ -7,9 +7,11 @@
 //! ```
 
 mod controllers;
+mod engines;
 mod series;
 mod workload;
 
 pub use controllers::{Workloads, revision_hash};
+pub use engines::Judge;
 pub use series::Series;
-pub use workload::{Workload, workload_key};
+pub use workload::{Workload, step_key, workload_key};

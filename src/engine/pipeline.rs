@@ -10,6 +10,7 @@ mod interpret;
 pub mod one_shot;
 mod ongoing;
 mod silence;
+mod verdicts;
 mod withheld;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 pub use health::SubjectState;
 pub use interpret::{Effects, interpret};
 use jiff::Timestamp;
+pub use verdicts::WantedRun;
 
 use super::{
     correlate::nodes::{NodeView, NodeWatch},
@@ -43,6 +45,7 @@ pub struct Pipeline {
     withheld: withheld::Withheld,
     absences: health::Absences,
     readings: impact::Readings,
+    verdicts: verdicts::Verdicts,
 }
 
 impl Pipeline {
@@ -54,6 +57,7 @@ impl Pipeline {
             withheld: withheld::Withheld::default(),
             absences: health::Absences::default(),
             readings: impact::Readings::default(),
+            verdicts: verdicts::Verdicts::default(),
             config,
             sees_all_pods,
         }
@@ -64,6 +68,9 @@ impl Pipeline {
             && (event.is_coroners() || !event.is_credible())
         {
             return Vec::new();
+        }
+        if let Observation::Run(run) = &observation {
+            self.observe_run(run, now);
         }
         self.nodes.observe(&observation, &self.detector.workloads, now);
         let signals = self.detector.observe(observation, now);

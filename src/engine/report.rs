@@ -11,6 +11,7 @@ pub mod alerting;
 pub mod assessment;
 pub mod caps;
 pub mod draft;
+mod ending;
 mod episodes;
 pub mod fit;
 pub mod intervals;

@@ -3,6 +3,7 @@
 //! Watches fill the tables through the detector, and a [`relist::Relist`] empties them of what a list leaves out. No
 //! table holds a whole object, and each has a bound or grows only with the cluster.
 
+pub mod attempts;
 pub mod controllers;
 pub mod events;
 pub mod key;

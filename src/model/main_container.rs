@@ -20,7 +20,30 @@ pub fn main_container(pod: &Pod) -> Option<&ContainerStatus> {
     // Statuses are sorted by name; the spec has the author's order.
     let first =
         || named(&pod.spec.containers.iter().find(|spec| !is_helper(&spec.name)).or(pod.spec.containers.first())?.name);
-    blamed.or_else(unfinished_init).or_else(default).or_else(first).or(pod.status.container_statuses.first())
+    blamed
+        .or_else(unfinished_init)
+        .or_else(default)
+        .or_else(|| engines_worker(pod))
+        .or_else(first)
+        .or(pod.status.container_statuses.first())
+}
+
+/// The container that a workflow engine runs the work in. Tekton has one for each step, and runs them in order.
+fn engines_worker(pod: &Pod) -> Option<&ContainerStatus> {
+    const WORKERS: [(&str, &str); 6] = [
+        ("workflows.argoproj.io/workflow", "main"),
+        ("spark-role", "spark-kubernetes-driver"),
+        ("spark-role", "spark-kubernetes-executor"),
+        ("dag_id", "base"),
+        ("job.runner.gitlab.com/pod", "build"),
+        ("actions-ephemeral-runner", "runner"),
+    ];
+    let named = |name: &str| pod.container(name).map(|(_, status)| status);
+    let is_unfinished =
+        |step: &&ContainerStatus| step.state.terminated.as_ref().is_none_or(|ended| ended.exit_code != 0);
+    let steps = pod.spec.containers.iter().filter(|spec| spec.name.starts_with("step-"));
+    let current_step = || steps.filter_map(|spec| named(&spec.name)).find(is_unfinished);
+    WORKERS.iter().find_map(|(label, name)| pod.metadata.label(label).and_then(|_| named(name))).or_else(current_step)
 }
 
 /// Whether a container's name is that of a proxy or agent that runs until it is told to stop.

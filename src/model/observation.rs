@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Controller, CronJob, Event, Job, MetaOnly, Node, Pod};
+use super::{Controller, CronJob, Event, Job, MetaOnly, Node, Pod, Run};
 
 /// One step of a watch.
 pub enum Change<T> {
@@ -36,4 +36,6 @@ pub enum Observation {
     Controller(&'static str, Change<Controller>),
     CronJob(Change<CronJob>),
     Namespace(Change<MetaOnly>),
+    /// A workflow engine's run in a saved file. In a cluster they are read on demand.
+    Run(Run),
 }

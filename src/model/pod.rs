@@ -107,6 +107,14 @@ pub struct PodSpec {
     pub containers: Vec<ContainerSpec>,
     #[serde(deserialize_with = "nullable")]
     pub init_containers: Vec<ContainerSpec>,
+    #[serde(deserialize_with = "nullable")]
+    pub scheduling_gates: Vec<SchedulingGate>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct SchedulingGate {
+    pub name: String,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

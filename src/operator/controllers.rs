@@ -4,3 +4,4 @@
 pub mod remediation;
 pub mod remediation_statuses;
 pub mod reports;
+pub mod verdicts;

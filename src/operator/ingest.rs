@@ -24,13 +24,13 @@ use crate::{
         detect::{Failure, JobView, Signal},
         evidence::describe::{ParsedPod, Surroundings},
         owners::Workload,
-        pipeline::{self, Effects, Pipeline, SubjectState},
+        pipeline::{self, Effects, Pipeline, SubjectState, WantedRun},
         report::{caps, draft::Update, summary::ReportSummary},
     },
     k8s::{lease::Leadership, watch::Watches},
     logs::Logs,
     metrics::pipeline::PipelineMetrics,
-    model::{ContainerInstance, Observation, Pod, Risk, kinds},
+    model::{ContainerInstance, Observation, Pod, Risk, Run, kinds},
     text::redact::Environment,
 };
 
@@ -101,6 +101,29 @@ impl Ingest {
             health.tick();
             sleep(TICK).await;
         }
+    }
+
+    pub fn wanted_runs(&self, reports: &[&ReportSummary]) -> Vec<WantedRun> {
+        self.pipeline.lock().wanted_runs(reports, Timestamp::now())
+    }
+
+    pub fn take_run(&self, wanted: &WantedRun, answer: Option<Option<&Run>>, at: Timestamp) {
+        self.pipeline.lock().take_run(wanted, answer, at);
+    }
+
+    /// Gives their outcomes to the reports on workflow engines' steps.
+    pub fn settle(self: &Arc<Self>, reports: &[&ReportSummary]) {
+        self.with_freshened(reports, |reports| self.step(|pipeline| pipeline.settle(reports, Timestamp::now())));
+    }
+
+    /// A repeat may be held back for minutes, and its report must not seem quiet meanwhile.
+    fn with_freshened<T>(&self, reports: &[&ReportSummary], work: impl FnOnce(&[&ReportSummary]) -> T) -> T {
+        let freshen = |&report: &&ReportSummary| {
+            let last_seen = self.to.queue.last_seen(&report.id()).filter(|seen| Some(*seen) > report.last_seen)?;
+            Some(Box::new(ReportSummary { last_seen: Some(last_seen), ..report.clone() }))
+        };
+        let fresher: Vec<Option<Box<ReportSummary>>> = reports.iter().map(freshen).collect();
+        work(&fresher.iter().zip(reports).map(|(fresh, stored)| fresh.as_deref().unwrap_or(stored)).collect::<Vec<_>>())
     }
 
     fn restore_deleted_reports(self: &Arc<Self>) {
@@ -200,16 +223,7 @@ pub struct Snapshots(Arc<Ingest>);
 impl Snapshots {
     /// How each report's subject is doing. This looks at every Pod once.
     pub fn sweep(&self, reports: &[&ReportSummary], now: Timestamp) -> Vec<SubjectState> {
-        // A repeat may be held back for minutes, and its report must not seem quiet meanwhile.
-        let freshen = |&report: &&ReportSummary| {
-            let last_seen = self.0.to.queue.last_seen(&report.id()).filter(|seen| Some(*seen) > report.last_seen)?;
-            Some(ReportSummary { last_seen: Some(last_seen), ..report.clone() })
-        };
-        let fresher: Vec<Option<Box<ReportSummary>>> =
-            reports.iter().map(|report| freshen(report).map(Box::new)).collect();
-        let current: Vec<_> =
-            fresher.iter().zip(reports).map(|(fresh, stored)| fresh.as_deref().unwrap_or(stored)).collect();
-        self.0.pipeline.lock().sweep(&current, now)
+        self.0.with_freshened(reports, |reports| self.0.pipeline.lock().sweep(reports, now))
     }
 
     pub fn nodes(&self) -> Vec<NodeView> {

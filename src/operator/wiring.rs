@@ -9,7 +9,9 @@ use tracing::info;
 
 use super::{
     capture::Capturer,
-    controllers::{remediation::controller as remediation, remediation_statuses::RemediationStatuses, reports},
+    controllers::{
+        remediation::controller as remediation, remediation_statuses::RemediationStatuses, reports, verdicts,
+    },
     endpoints::Health,
     exporter::Exporter,
     ingest::{self, Ingest},
@@ -23,7 +25,7 @@ use super::{
 };
 use crate::{
     archive::{self, Archive},
-    k8s::{events::EventPublisher, lease::Leadership, server::ApiServer, watch::Watches},
+    k8s::{events::EventPublisher, lease::Leadership, runs::RunReader, server::ApiServer, watch::Watches},
     logs::Logs,
     metrics::{Registry, pipeline::PipelineMetrics},
 };
@@ -33,7 +35,7 @@ pub struct Loops {
     watcher: Watcher<Stored>,
     namespaces: NamespacePoller,
     ingest: Arc<Ingest>,
-    controllers: [BoxFuture<'static, ()>; 2],
+    controllers: [BoxFuture<'static, ()>; 3],
 }
 
 impl Loops {
@@ -120,9 +122,10 @@ fn controllers(
     logs: Arc<Logs>,
     events: EventPublisher,
     registry: &Registry,
-) -> [BoxFuture<'static, ()>; 2] {
+) -> [BoxFuture<'static, ()>; 3] {
     let Writer { store, summaries, sanitiser, archive, leadership, metrics, .. } = writer;
     let statuses = Arc::new(RemediationStatuses::new(summaries.clone()));
+    let runs = Arc::new(RunReader::new(server.client("run")));
     let sweep = reports::Sweep {
         config: sanitiser.config.clone(),
         rules_version: sanitiser.catalogue.version().to_owned(),
@@ -138,6 +141,7 @@ fn controllers(
         sanitiser: sanitiser.clone(),
         requests: reports::Requests {
             client: server.client("request"),
+            runs: runs.clone(),
             cluster: ingest.snapshots(),
             logs,
             sanitiser: sanitiser.clone(),
@@ -155,6 +159,7 @@ fn controllers(
     let outputs = remediation::Outputs { store: store.clone(), statuses, redactor, events, metrics: metrics.clone() };
     [
         reports::run(sweep, context, leadership.clone()).boxed(),
+        verdicts::run(runs, ingest.clone(), summaries.clone(), leadership.clone()).boxed(),
         remediation::run(sanitiser.config.clone(), server, Arc::new(sources), outputs, registry.clone()).boxed(),
     ]
 }

@@ -67,7 +67,7 @@ fn summary_row(total: &Total, now: Timestamp) -> SummaryRow {
     let name = total.series.name;
     let workload = match total.series.kind {
         "NamePrefix" => format!("{name}-*"),
-        "Labels" => name.to_owned(),
+        "Labels" | "Step" => name.to_owned(),
         kind => format!("{}/{name}", kind.to_lowercase()),
     };
     let bound = if total.count.is_lower_bound { "+" } else { "" };

@@ -17,6 +17,8 @@ use super::{
 };
 use crate::{
     api::{FailureReport, Log, MissingLog},
+    engine::pipeline::one_shot::OneShot,
+    k8s::runs::RunReader,
     logs::Logs,
     metrics::Registry,
     model::{
@@ -47,6 +49,7 @@ pub async fn examine(
         view::counted(observations.iter().filter(|seen| matches!(seen, Observation::Job(_))).count(), "Job");
     let mut survey = rules.survey(is_whole, at);
     observations.into_iter().for_each(|observation| survey.observe(observation));
+    read_runs(cluster, &mut survey, notes).await;
     let logs = read_logs(rules, cluster, survey.wanted_logs(), notes).await;
     let gone = || Log::missing(MissingLog::Gone, "");
     let mut reports = survey.reports(|wanted| logs.get(&wanted.container_id).cloned().unwrap_or_else(gone));
@@ -188,6 +191,20 @@ impl<'a> Visitor for Lister<'a> {
             Ok(observations)
         };
         Some(listing.boxed_local())
+    }
+}
+
+/// Asks workflow engines how the runs with a failed attempt have ended.
+async fn read_runs(cluster: &Cluster, survey: &mut OneShot, notes: &dyn Notes) {
+    let (reader, wanted) = (RunReader::new(cluster.client.clone()), survey.wanted_runs());
+    let complain = |complaint: &str| notes.note(&format!("warning: {complaint}"));
+    let reads = stream::iter(&wanted).map(|wanted| reader.read(&wanted.namespace, &wanted.run, complain));
+    let mut reads = reads.buffer_unordered(LOGS_AT_ONCE);
+    while let Some(read) = reads.next().await {
+        match read {
+            Ok(run) => run.iter().for_each(|run| survey.take_run(run)),
+            Err(error) => complain(&format!("cannot read how a workflow engine's run has ended: {error}")),
+        }
     }
 }
 

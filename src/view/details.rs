@@ -19,8 +19,15 @@ pub fn blocks(report: &FailureReport, is_stored: bool) -> Vec<Block> {
             rows.push((label.to_owned(), value));
         }
     };
-    if let Some(owner) = spec.owner.as_ref().filter(|owner| !matches!(owner.kind.as_str(), "NamePrefix" | "Labels")) {
+    if let Some(owner) =
+        spec.owner.as_ref().filter(|owner| !matches!(owner.kind.as_str(), "NamePrefix" | "Labels" | "Step"))
+    {
         add("Owner", format!("{}/{}", owner.kind.to_lowercase(), owner.name));
+    }
+    if let Some(step) = &spec.step {
+        let item = if step.item.is_empty() { String::new() } else { format!("[{}]", step.item) };
+        let attempt = step.attempt.map(|number| format!(", attempt {number}")).unwrap_or_default();
+        add("Step", format!("{}{item}{attempt} ({})", step.full_name(), step.engine.as_str()));
     }
     if let Some(occurrence) = proof::occurrences(report, report.diagnosis()).next() {
         let node = occurrence.node.as_ref().map(|node| format!(" on {}", node.name)).unwrap_or_default();

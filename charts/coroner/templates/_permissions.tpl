@@ -11,6 +11,13 @@ observe:
 # A Namespace's annotations can silence all that is in it.
 observeNamespaces:
   - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}
+# Whether a workflow engine will retry a step that failed.
+engines:
+  - {apiGroups: [argoproj.io], resources: [workflows], verbs: [get]}
+  - {apiGroups: [tekton.dev], resources: [taskruns], verbs: [get]}
+  - {apiGroups: [sparkoperator.k8s.io], resources: [sparkapplications], verbs: [get]}
+  - {apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [get]}
+  - {apiGroups: [kubeflow.org], resources: [jaxjobs, mpijobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs], verbs: [get]}
 events:
   - {apiGroups: [""], resources: [events], verbs: [list, watch]}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
@@ -55,7 +62,7 @@ What the configuration calls for, as a list of {in: NAMESPACE, grant: [PURPOSEâ€
 {{- $reset := ($config.remediation).jobReset -}}
 - {in: {{ $home }}, grant: [events, reports, lead]}
 {{- range $namespaces | default (list "*") }}
-- {in: {{ quote . }}, grant: [observe, events, reports]}
+- {in: {{ quote . }}, grant: [observe, events, reports {{- if ne (toString $.Values.rbac.engines) "false" }}, engines{{ end }}]}
 {{- end }}
 {{- if not $namespaces }}
 - {in: "*", grant: [observeNamespaces]}

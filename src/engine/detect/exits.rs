@@ -3,7 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    Amendment, ContainerRef, Detector, Failure, PodRef, RestartRange, Signal, events::is_kubelet_eviction, pods::Visit,
+    Amendment, ContainerRef, Detector, Failure, PodRef, RestartRange, Signal, by_design, events::is_kubelet_eviction,
+    pods::Visit,
 };
 use crate::{
     api::{Class, ContainerRole, EventRecord, Outcome, Symptom},
@@ -129,6 +130,10 @@ impl Detector {
         let (pod, terminated) = (visit.pod.as_ref(), end.terminated);
         if self.was_told_to_stop(visit, end) {
             return Err("passed over: the container was told to stop, and its Pod is judged as a whole");
+        }
+        let step = visit.workload.step.as_deref();
+        if let Some(excuse) = step.and_then(|step| by_design::excuse(step, pod, &end.status.name, terminated)) {
+            return Err(excuse);
         }
         if !visit.seen_live && is_history(pod, end, visit.now) {
             return Err("passed over: the container ended before start-up, and that has been made good");

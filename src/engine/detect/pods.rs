@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Amendment, Detector, Signal, ignored::controller_key};
+use super::{Amendment, Detector, Signal, by_design, ignored::controller_key};
 use crate::{
     api::{Class, keys},
     engine::{
@@ -115,6 +115,7 @@ impl Detector {
         self.check_pod_end(&mut visit);
         self.check_stuck(&mut visit);
         self.note_running_pod(&visit);
+        self.note_attempt(&visit);
         if visit.record.life == Life::Succeeded && previous_life != Some(Life::Succeeded) {
             self.pod_succeeded(&visit);
         }
@@ -128,6 +129,9 @@ impl Detector {
     fn refresh(&self, previous: Option<PodRecord>, pod: &Pod, workload: &Workload) -> PodRecord {
         let life = match pod.status.phase.as_str() {
             "Succeeded" => Life::Succeeded,
+            "Failed" if workload.step.as_ref().is_some_and(|step| by_design::has_done_its_work(step, pod)) => {
+                Life::Succeeded
+            }
             "Failed" => Life::Failed,
             _ if pod.metadata.deletion_timestamp.is_some() => Life::Deleting,
             _ => Life::Live,
@@ -195,6 +199,7 @@ impl Detector {
         self.check_terminating(key, now);
         self.pods.remove(&key);
         self.followed.remove(&key);
+        self.attempts.forget(key);
     }
 }
 

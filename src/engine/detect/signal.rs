@@ -6,8 +6,8 @@ use jiff::Timestamp;
 
 use crate::{
     api::{
-        Class, CronJobFacts, Dropped, EventRecord, JobFacts, NodeIncident, Outcome, ReportId, RolloutFacts, Subject,
-        Symptom, Waiting, naming::short_hash,
+        Class, CronJobFacts, Dropped, EventRecord, JobFacts, NodeIncident, Outcome, ReportId, RolloutFacts, Step,
+        Subject, Symptom, Waiting, naming::short_hash,
     },
     engine::owners::Workload,
     model::{ContainerInstance, ContainerStatus, Pod, Risk, Terminated},
@@ -123,10 +123,23 @@ pub enum Amendment {
         waiting: Waiting,
     },
     Succeeded(Option<Box<JobFacts>>),
+    /// A workflow engine has given up.
+    Failed(Box<Ending>),
     /// The name of the Node report that explains this one.
     ExplainedBy(String),
     /// The name of the Node report that stands in place of this one.
     Superseded(String),
+}
+
+/// A run has failed for good.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ending {
+    /// When the engine said so, which may be long after the step failed.
+    pub at: Option<Timestamp>,
+    /// A person stopped it, or its pipeline allows it to fail.
+    pub is_excused: bool,
+    /// Its steps that succeeded on a retry, and so are not why.
+    pub made_good: Vec<Step>,
 }
 
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    ContainerRef, Detector, Failure, PodRef,
+    ContainerRef, Detector, Failure, PodRef, by_design,
     pods::Visit,
     unready::{self, Unreadiness, Unready},
 };
@@ -232,12 +232,13 @@ fn pending<'a>(pod: &'a Pod, thresholds: &Thresholds) -> State<'a> {
         class: if pod.spec.node_name.is_empty() { Class::Placement } else { Class::SetUp },
         container: working_init.map(|(_, status)| status).or_else(|| main_container(pod)),
         since: last_step.or(pod.metadata.creation_timestamp),
-        allowance: if waits_by_design {
-            thresholds.waiting_after.max(thresholds.stuck_after)
+        allowance: if by_design::is_queued(pod) {
+            SignedDuration::MAX
+        } else if waits_by_design {
+            thresholds.waiting_after.max(thresholds.stuck_after).signed()
         } else {
-            thresholds.stuck_after
-        }
-        .signed(),
+            thresholds.stuck_after.signed()
+        },
         unready: None,
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{ContainerRef, Detector, Failure, PodRef, Signal, pods::Visit};
+use super::{ContainerRef, Detector, Failure, PodRef, Signal, by_design, pods::Visit};
 use crate::{
     api::{Class, Dropped, EventRecord, Outcome, Symptom},
     engine::state::{
@@ -182,8 +182,11 @@ impl Detector {
             self.terminating.get(&key).map(|terminating| terminating.began).or(pod.metadata.deletion_started_at());
         let Some(began) = began else { return };
         let since_deletion = |seen: Timestamp| began.duration_since(seen).as_secs() <= 1;
-        let is_failed_hook =
-            |event: &&EventRecord| event.reason == "FailedPreStopHook" && event.last_seen.is_none_or(since_deletion);
+        let is_failed_hook = |event: &&EventRecord| {
+            event.reason == "FailedPreStopHook"
+                && event.last_seen.is_none_or(since_deletion)
+                && !by_design::has_drain_hook(pod, &event.container)
+        };
         let Some(event) = self.events.about_pod(&pod.metadata).find(is_failed_hook) else {
             return;
         };

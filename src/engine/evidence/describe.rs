@@ -55,6 +55,7 @@ pub fn occurrence(failure: &Failure, pod: Option<&ParsedPod>, surroundings: Surr
         id: failure.occurrence_id(),
         at: failure.at,
         symptom: failure.symptom,
+        step: failure.workload.step.as_deref().cloned(),
         termination: container.and_then(|container| container.terminated.as_ref()).map(termination),
         waiting: container.and_then(|container| container.waiting.clone()),
         events: failure.events.clone(),

@@ -6,6 +6,7 @@ use std::{
     sync::Arc,
 };
 
+use super::engines::{is_ci, step_of};
 use super::workload::{Workload, labelled_owner, owner_subject, prefix_owner, subject, team_labels};
 use crate::{
     api::{Subject, naming::label_value},
@@ -89,16 +90,20 @@ impl Workloads {
         };
         let is_run = controller.is_none() || pod.runs_to_completion();
         let prefix = || controller.is_none().then(|| prefix_owner(meta)).flatten();
+        // Such a Pod ends with the status of the last thing that a person typed.
+        let is_interactive =
+            controller.is_none() && pod.runs_to_completion() && pod.spec.containers.iter().any(|it| it.stdin && it.tty);
+        // A Job's own metadata says which step it is.
+        let step = (pod.runs_to_completion() && subject.kind != "Job").then(|| step_of(meta)).flatten();
+        let of_step = || step.as_ref().map(|step| step.owner());
         Workload {
             namespace: meta.namespace.clone(),
             subject,
-            owner: is_run.then(|| labelled_owner(meta, config).or_else(prefix)).flatten(),
+            owner: is_run.then(|| labelled_owner(meta, config).or_else(prefix).or_else(of_step)).flatten(),
             is_run,
             can_finish: pod.runs_to_completion(),
-            // Such a Pod ends with the status of the last thing that a person typed.
-            never_alerts: controller.is_none()
-                && pod.runs_to_completion()
-                && pod.spec.containers.iter().any(|it| it.stdin && it.tty),
+            never_alerts: is_interactive || step.as_deref().is_some_and(is_ci),
+            step,
             team_labels: team_labels(meta, config),
         }
     }
@@ -118,6 +123,7 @@ impl Workloads {
             namespace: object.namespace.clone(),
             subject: if object.kind == "ReplicaSet" { self.above_replica_set(own, None) } else { own },
             owner: None,
+            step: None,
             is_run: false,
             can_finish: false,
             never_alerts: false,

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::series::Series;
+use super::{
+    engines::{Judge, step_of},
+    series::Series,
+};
 use crate::{
     api::{
-        Class, Owner, ReportId, Subject,
+        Class, Outcome, Owner, ReportId, Step, Subject,
         naming::{report_name, run_name_stem},
     },
     config::Config,
@@ -18,6 +21,7 @@ pub struct Workload {
     pub namespace: String,
     pub subject: Subject,
     pub owner: Option<Owner>,
+    pub step: Option<Box<Step>>,
     /// A run has one report for all that befalls it. Anything else has one for each container and class of symptom.
     pub is_run: bool,
     /// Whether it is meant to end, and so has an outcome.
@@ -34,6 +38,7 @@ impl Workload {
             namespace: job.namespace.clone(),
             subject: subject("batch/v1", "Job", &job.name, &job.uid),
             owner: controller.or_else(|| labelled_owner(job, config)).or_else(|| prefix_owner(job)),
+            step: step_of(job),
             is_run: true,
             can_finish: true,
             never_alerts: false,
@@ -49,11 +54,18 @@ impl Workload {
             namespace: metadata.namespace.clone(),
             subject: subject("batch/v1", "CronJob", &metadata.name, &metadata.uid),
             owner: None,
+            step: None,
             is_run: false,
             can_finish: false,
             never_alerts: false,
             team_labels: labels,
         }
+    }
+
+    /// How the run stands when its Pod or Job has failed for good. An engine may yet try again.
+    pub fn outcome_of_failure(&self) -> Outcome {
+        let may_be_retried = self.step.as_deref().is_some_and(|step| Judge::of(step) != Judge::Nobody);
+        if may_be_retried { Outcome::Retrying } else { Outcome::Failed }
     }
 
     pub fn is_job(&self) -> bool {
@@ -102,6 +114,11 @@ impl Workload {
 
 pub fn workload_key(namespace: &str, subject: &Subject, is_run: bool) -> Key {
     Key::of((namespace, &subject.kind, &subject.name, subject.uid.as_ref().filter(|_| is_run)))
+}
+
+/// Stands for one step and item in all the runs of a series.
+pub fn step_key(series: Key, step: &Step) -> Key {
+    Key::of((series, step.engine, &step.name, &step.item))
 }
 
 pub(super) fn subject(api_version: &str, kind: &str, name: &str, uid: &str) -> Subject {

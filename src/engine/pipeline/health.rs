@@ -6,10 +6,10 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::Pipeline;
 use crate::{
-    api::{Class, Outcome},
+    api::{Class, Outcome, Step},
     engine::{
         detect::Census,
-        owners::workload_key,
+        owners::{step_key, workload_key},
         report::{assessment::Assessment, status::WorkloadHealth, summary::ReportSummary},
         state::key::Key,
     },
@@ -62,6 +62,8 @@ impl Pipeline {
                 self.nodes.health(report, now)
             } else if report.subject.kind == "CronJob" && report.outcome.is_none() {
                 self.cron_job_health(report)
+            } else if let Some(step) = report.step.as_deref().filter(|_| report.outcome.is_some()) {
+                self.step_health(report, step, census)
             } else if report.outcome.is_some() {
                 self.run_health(report, census)
             } else {
@@ -93,6 +95,27 @@ impl Pipeline {
         let last_success = self.detector.successes.latest(report.series_key());
         let later_run_succeeded = last_success.is_some() && last_success >= report.first_seen;
         if succeeded || report.outcome == Some(Outcome::Succeeded) || (later_run_succeeded && (is_over || !exists)) {
+            WorkloadHealth::Recovered
+        } else if exists {
+            WorkloadHealth::Failing
+        } else {
+            WorkloadHealth::Removed
+        }
+    }
+
+    /// A run's Pods say little: there are none between two steps, and an engine may delete those that failed.
+    fn step_health(&self, report: &ReportSummary, step: &Step, census: &Census) -> WorkloadHealth {
+        let job = self.detector.job_outcome(report.subject.uid.as_deref().unwrap_or_default());
+        let exists = job.map_or(census.live() + census.failed + census.succeeded > 0, |(_, exists)| exists);
+        let last_success = self.detector.successes.latest(step_key(report.series_key(), step));
+        let is_repeated_well = last_success.is_some() && last_success >= report.last_seen && census.live() == 0;
+        let is_retrying = report.outcome == Some(Outcome::Retrying);
+        let has_come_unstuck = report.is_down() && census.live() + census.failed == 0 && census.succeeded > 0;
+        if report.outcome == Some(Outcome::Succeeded) || has_come_unstuck {
+            WorkloadHealth::Recovered
+        } else if is_retrying && !report.is_down() && self.awaits_verdict(report, step) {
+            WorkloadHealth::Failing
+        } else if is_repeated_well {
             WorkloadHealth::Recovered
         } else if exists {
             WorkloadHealth::Failing

@@ -1,23 +1,24 @@
 //! The operator's detection, redaction, grouping and diagnosis in one pass over a fixed set of objects.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     sync::Arc,
 };
 
 use jiff::Timestamp;
 
 use super::{
-    Pipeline,
+    Pipeline, WantedRun,
     interpret::{Effects, interpret},
 };
 use crate::{
     api::{Class, Dropped, FailureReport, Log, Phase, ReportId},
     config::{Config, Period, matches_any},
     engine::{
-        detect::Failure,
+        detect::{Failure, Signal},
         diagnose::Catalogue,
         evidence::{self, sampler::Sampler},
+        owners::Judge,
         report::{
             draft::{Draft, Update},
             fit,
@@ -26,7 +27,7 @@ use crate::{
             summary::ReportSummary,
         },
     },
-    model::{Change, ContainerInstance, Observation, Pod, Risk},
+    model::{Change, ContainerInstance, Observation, Pod, Risk, Run},
     text::redact::Redactor,
 };
 
@@ -174,6 +175,37 @@ impl OneShot {
         self.examine().iter().filter_map(wanted).collect()
     }
 
+    /// The runs whose verdicts are wanted. Pass each that can be read to [`Self::take_run`].
+    pub fn wanted_runs(&mut self) -> Vec<WantedRun> {
+        let wanted = |step: &Step| {
+            let workload = match step {
+                Step::Record { failure, .. } => &failure.workload,
+                Step::Update(_, update) if let Update::JobFailed(failure) = &**update => &failure.workload,
+                Step::Update(..) => return None,
+            };
+            let step = workload.step.as_deref().filter(|step| Judge::of(step) == Judge::Run)?;
+            Some(WantedRun { namespace: workload.namespace.clone(), run: step.run.clone() })
+        };
+        self.examine().iter().filter_map(wanted).collect::<HashSet<_>>().into_iter().collect()
+    }
+
+    pub fn take_run(&mut self, run: &Run) {
+        self.pipeline.observe_run(run, self.at);
+    }
+
+    fn settle(&mut self, drafts: &mut BTreeMap<ReportId, Draft>) {
+        let summaries: Vec<_> = drafts.iter().filter_map(|(id, draft)| draft.summary(id)).collect();
+        let summaries: Vec<_> = summaries.iter().collect();
+        for unread in self.pipeline.wanted_runs(&summaries, self.at) {
+            self.pipeline.take_run(&unread, None, self.at);
+        }
+        for signal in self.pipeline.settle(&summaries, self.at) {
+            if let Signal::Amend(id, amendment) = signal {
+                drafts.entry(id).and_modify(|draft| draft.apply(Update::Amend(amendment)));
+            }
+        }
+    }
+
     pub fn drafts(&mut self, mut read_log: impl FnMut(&ContainerInstance) -> Log) -> BTreeMap<ReportId, Draft> {
         let mut drafts: BTreeMap<ReportId, Draft> = BTreeMap::new();
         for step in std::mem::take(self.examine()) {
@@ -191,6 +223,7 @@ impl OneShot {
             }
         }
         drafts.retain(|_, draft| draft.identity.is_some() && !draft.is_superseded());
+        self.settle(&mut drafts);
         drafts
     }
 

@@ -5,17 +5,17 @@ use std::collections::{BTreeMap, HashSet};
 use jiff::Timestamp;
 
 use super::{
-    episodes, intervals,
+    ending, episodes, intervals,
     ledger::{self, CountEntry, MergeContext},
-    summary::ReportSummary,
+    summary::{self, ReportSummary},
 };
 use crate::{
     api::{
         Class, FailureReport, FailureReportSpec, JobFacts, NodeIncident, Occurrence, Outcome, Owner, Related, Relation,
-        ReportId, Subject, Symptom,
+        ReportId, Step, Subject, Symptom,
     },
     engine::{
-        detect::{Amendment, Failure, JobFailure, NodeFailure},
+        detect::{Amendment, Ending, Failure, JobFailure, NodeFailure},
         diagnose::Catalogue,
         evidence,
         owners::Workload,
@@ -32,6 +32,7 @@ const MAX_EVENTS: usize = 16;
 pub struct Identity {
     pub subject: Subject,
     pub owner: Option<Owner>,
+    step: Option<Box<Step>>,
     pub class: Class,
     never_alerts: bool,
     team_labels: BTreeMap<String, String>,
@@ -39,8 +40,8 @@ pub struct Identity {
 
 impl Identity {
     fn of(workload: &Workload, class: Class) -> Self {
-        let Workload { subject, owner, never_alerts, team_labels, .. } = workload.clone();
-        Self { subject, owner, class, never_alerts, team_labels }
+        let Workload { subject, owner, step, never_alerts, team_labels, .. } = workload.clone();
+        Self { subject, owner, step, class, never_alerts, team_labels }
     }
 }
 
@@ -63,6 +64,7 @@ pub struct Draft {
     first_seen: Option<Timestamp>,
     job: Option<Box<JobFacts>>,
     node: Option<Box<NodeIncident>>,
+    ending: Option<Box<Ending>>,
     amendments: Vec<Amendment>,
     /// Whether the latest failure of the subject's own was or was not put down to a node, and which.
     explained_by: Option<Option<String>>,
@@ -72,13 +74,20 @@ pub struct Draft {
 impl Draft {
     /// Counts a failure. Its evidence, if any is gathered, comes later.
     pub fn add_failure(&mut self, failure: &Failure, term: Option<u64>, now: Timestamp) {
+        let is_latest = Some(failure.seen) >= self.last_seen;
+        if failure.workload.step.is_some() {
+            self.outcome = ending::before_attempt(self.outcome, self.last_seen, failure.seen);
+        }
         self.widen(failure.at, failure.seen);
         self.outcome = self.outcome.max(failure.outcome);
         self.set_job(failure.job.clone());
         if failure.is_repeat {
             return;
         }
-        self.identity = Some(Identity::of(&failure.workload, failure.class));
+        // A list gives a run's steps in any order, and the report names the one that failed last.
+        if is_latest || self.identity.is_none() || failure.workload.step.is_none() {
+            self.identity = Some(Identity::of(&failure.workload, failure.class));
+        }
         if failure.restarts.seen_live || failure.explained_by.is_some() {
             self.explained_by = Some(failure.explained_by.clone());
             self.amendments.retain(|amendment| !matches!(amendment, Amendment::Superseded(_)));
@@ -114,14 +123,20 @@ impl Draft {
     fn add_job_failure(&mut self, failure: JobFailure) {
         self.identity.get_or_insert_with(|| Identity::of(&failure.workload, Class::Run));
         self.widen(failure.at, failure.at);
-        self.outcome = self.outcome.max(Some(Outcome::Failed));
+        self.outcome = self.outcome.max(Some(failure.workload.outcome_of_failure()));
         self.set_job(Some(failure.job));
     }
 
     fn add_node_failure(&mut self, trouble: NodeFailure) {
         let NodeFailure { subject, class, first_seen, last_seen, incident, .. } = trouble;
-        self.identity =
-            Some(Identity { subject, owner: None, class, never_alerts: false, team_labels: BTreeMap::new() });
+        self.identity = Some(Identity {
+            subject,
+            owner: None,
+            step: None,
+            class,
+            never_alerts: false,
+            team_labels: BTreeMap::new(),
+        });
         self.widen(first_seen, last_seen);
         self.node = Some(Box::new(incident));
     }
@@ -130,6 +145,9 @@ impl Draft {
         if let Amendment::Succeeded(job) = amendment {
             self.outcome = Some(Outcome::Succeeded);
             self.set_job(job.map(|job| *job));
+        } else if let Amendment::Failed(ending) = amendment {
+            self.outcome = Some(Outcome::Failed);
+            self.ending = Some(ending);
         } else if self.amendments.len() < MAX_AMENDMENTS
             || !matches!(amendment, Amendment::Event { .. } | Amendment::Waiting { .. })
         {
@@ -140,12 +158,16 @@ impl Draft {
 
     /// What a report made from this draft alone would be, as far as the caps need to know.
     pub fn summary(&self, id: &ReportId) -> Option<ReportSummary> {
-        let Identity { subject, owner, class, .. } = self.identity.clone()?;
+        let Identity { subject, owner, step, class, .. } = self.identity.clone()?;
+        let (step_failed_at, other_steps) = summary::steps(step.as_deref(), &self.occurrences);
         Some(ReportSummary {
             namespace: id.namespace.clone(),
             name: id.name.clone(),
             subject,
             owner,
+            step,
+            step_failed_at,
+            other_steps,
             class: Some(class),
             symptom: self.occurrences.last().map(|occurrence| occurrence.symptom),
             first_seen: self.first_seen,
@@ -200,16 +222,26 @@ impl Draft {
             amend(spec, amendment, operator_namespace, catalogue);
         }
         thin(&mut spec.occurrences);
+        if let Some(ending) = &self.ending {
+            ending.apply(spec);
+        }
     }
 
     fn merge_facts(&self, spec: &mut FailureReportSpec) {
-        if let Some(Identity { subject, owner, class, never_alerts, team_labels }) = self.identity.clone() {
+        if let Some(Identity { subject, owner, step, class, never_alerts, team_labels }) = self.identity.clone() {
             // A workload that is created again numbers its revisions from the start.
             if subject.uid.as_ref().zip(spec.subject.uid.as_ref()).is_some_and(|(new, old)| new != old) {
                 spec.occurrences.iter_mut().filter_map(|it| it.pod.as_mut()).for_each(|pod| pod.revision_number = None);
             }
             spec.subject = Subject { uid: subject.uid.or(spec.subject.uid.take()), ..subject };
-            spec.owner = owner.or(spec.owner.take());
+            // At start-up, a step that failed earlier is found again.
+            if step.is_none() || spec.step.is_none() || self.last_seen >= spec.last_seen {
+                spec.owner = owner.or(spec.owner.take());
+                spec.step = step.map(|step| *step).or(spec.step.take());
+            }
+            if let Some(failed_at) = self.last_seen.filter(|_| spec.step.is_some()) {
+                spec.outcome = ending::before_attempt(spec.outcome, spec.last_seen, failed_at);
+            }
             spec.class = Some(class);
             spec.never_alerts |= never_alerts;
             spec.team_labels.extend(team_labels);
@@ -330,7 +362,7 @@ fn amend(spec: &mut FailureReportSpec, amendment: &Amendment, operator_namespace
             spec.superseded |= matches!(amendment, Amendment::Superseded(_));
             None
         }
-        Amendment::Succeeded(_) => None,
+        Amendment::Succeeded(_) | Amendment::Failed(_) => None,
     };
     let Some(occurrence) = position.and_then(|position| spec.occurrences.get_mut(position)) else { return };
     match amendment {

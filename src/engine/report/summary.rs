@@ -8,8 +8,8 @@ use super::assessment::{Assessment, repeats};
 use crate::engine::detect::Failure;
 use crate::{
     api::{
-        Cause, Class, FailureReport, FailureReportStatus, Mode, Outcome, Owner, Phase, RemediationState, ReportId,
-        Resolution, Subject, Symptom,
+        Cause, Class, FailureReport, FailureReportStatus, Mode, Occurrence, Outcome, Owner, Phase, RemediationState,
+        ReportId, Resolution, Step, Subject, Symptom,
     },
     engine::{owners::Series, state::key::Key},
 };
@@ -21,6 +21,11 @@ pub struct ReportSummary {
     pub name: String,
     pub subject: Subject,
     pub owner: Option<Owner>,
+    pub step: Option<Box<Step>>,
+    /// When that step last failed. `last_seen` moves on to its engine's verdict.
+    pub step_failed_at: Option<Timestamp>,
+    /// The run's other steps that have failed, and when each last did.
+    pub other_steps: Vec<(Step, Timestamp)>,
     /// Absent from a report that a person asked for.
     pub class: Option<Class>,
     /// The latest occurrence's symptom, unless the run has stalled, which is dated from its start.
@@ -61,6 +66,7 @@ impl ReportSummary {
             name: failure.report.name.clone(),
             subject: failure.workload.subject.clone(),
             owner: failure.workload.owner.clone(),
+            step: failure.workload.step.clone(),
             class: Some(failure.class),
             symptom: Some(failure.symptom),
             outcome: failure.outcome,
@@ -86,10 +92,25 @@ impl ReportSummary {
     }
 }
 
+/// When `latest` last failed, and the same for each other step that has an attempt that ended.
+pub(super) fn steps(latest: Option<&Step>, occurrences: &[Occurrence]) -> (Option<Timestamp>, Vec<(Step, Timestamp)>) {
+    let (mut failed_at, mut others) = (None, Vec::<(Step, Timestamp)>::new());
+    for occurrence in occurrences.iter().rev().filter(|occurrence| occurrence.termination.is_some()) {
+        let Some(step) = &occurrence.step else { continue };
+        if latest.is_some_and(|latest| latest.is_same_work(step)) {
+            failed_at = failed_at.max(Some(occurrence.at));
+        } else if !others.iter().any(|(other, _)| other.is_same_work(step)) {
+            others.push((step.clone(), occurrence.at));
+        }
+    }
+    (failed_at, others)
+}
+
 impl From<&FailureReport> for ReportSummary {
     fn from(report: &FailureReport) -> Self {
         let (spec, status) = (&report.spec, report.status.as_ref());
         let remediation = status.and_then(|status| status.remediation.as_ref());
+        let (step_failed_at, other_steps) = steps(spec.step.as_ref(), &spec.occurrences);
         let symptoms = || spec.occurrences.iter().map(|occurrence| occurrence.symptom);
         let is_of_this_episode = |status: &&FailureReportStatus| {
             status.resolved_at.is_none() || status.resolved_at != spec.previously_resolved_at()
@@ -101,6 +122,9 @@ impl From<&FailureReport> for ReportSummary {
             name: report.metadata.name.clone().unwrap_or_default(),
             subject: spec.subject.clone(),
             owner: spec.owner.clone(),
+            step: spec.step.clone().map(Box::new),
+            step_failed_at,
+            other_steps,
             class: spec.class,
             symptom: symptoms().find(|symptom| *symptom == Symptom::Stalled).or(symptoms().next_back()),
             count: spec.episode_count(),

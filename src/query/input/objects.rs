@@ -11,7 +11,7 @@ use super::{Error, Problem};
 use crate::{
     api::{FailureReport, naming::short_hash},
     model::{
-        Change, Observation,
+        Change, Decode, Observation, Run, RunKind,
         kinds::{self, Kind, Model, Observe, Visitor},
     },
 };
@@ -102,7 +102,9 @@ impl Objects {
         let is_wanted = |known: &&Kind| {
             known.name.eq_ignore_ascii_case(kind.trim()) && group.is_none_or(|group| known.is_served_by(group))
         };
-        let Some(&Kind { name: kind, is_namespaced, .. }) = kinds::with_reports().find(is_wanted) else { return };
+        let watched = kinds::with_reports().find(is_wanted).map(|known| (known.name, known.is_namespaced));
+        let run = || RunKind::find(text(&object["apiVersion"]), kind).map(|run| (run.name, true));
+        let Some((kind, is_namespaced)) = watched.or_else(run) else { return };
         tidy(&mut object, "");
         self.newest = self.newest.max(newest_time(&object));
         let about = ["involvedObject", "regarding"].iter().find_map(|key| object[key]["namespace"].as_str());
@@ -138,6 +140,9 @@ impl Objects {
             let object = self.completed(kind, object.clone());
             let outcome = match kinds::visit(&mut Decoder { kind, object: &object }).into_iter().flatten().next() {
                 Some(observation) => observation.map(|observation| decoded.observations.push(observation)),
+                None if *kind != kinds::REPORTS.name => Run::decode(&object.to_string())
+                    .map(|run| decoded.observations.push(Observation::Run(run)))
+                    .map_err(|error| error.to_string()),
                 None => typed(&object).map(|report| decoded.reports.push(report)),
             };
             if let Err(reason) = outcome {

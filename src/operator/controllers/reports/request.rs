@@ -11,7 +11,7 @@ use crate::{
     api::{FailureReport, FailureReportSpec, Log, MissingLog, Occurrence, ReportId, Resolution, Subject, Symptom},
     config::{Config, Period},
     engine::{pipeline::one_shot::OneShot, report::ledger::MergeContext},
-    k8s::list,
+    k8s::{list, runs::RunReader},
     logs::Logs,
     model::{Change, ContainerInstance, Controller, CronJob, Event, Job, MetaOnly, Observation, Pod},
     operator::{ingest::Snapshots, sanitiser::Sanitiser, store::Error},
@@ -46,6 +46,7 @@ fn is_unready(occurrence: &Occurrence) -> bool {
 
 pub struct Requests {
     pub client: Client,
+    pub runs: Arc<RunReader>,
     pub cluster: Snapshots,
     pub logs: Arc<Logs>,
     pub sanitiser: Arc<Sanitiser>,
@@ -67,6 +68,12 @@ impl Requests {
         );
         if subject.kind != "Node" {
             self.observe_subject(&id.namespace, &subject, &mut one_shot).await?;
+        }
+        for wanted in one_shot.wanted_runs() {
+            let complain = |complaint: &str| tracing::warn!("{complaint}");
+            if let Some(run) = self.runs.read(&wanted.namespace, &wanted.run, complain).await? {
+                one_shot.take_run(&run);
+            }
         }
 
         let read = |instance: ContainerInstance| async move {
