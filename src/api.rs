@@ -26,6 +26,7 @@ mod secrets;
 mod silence;
 mod status;
 mod step;
+mod subject;
 
 pub use cause::*;
 pub use container::*;
@@ -47,6 +48,7 @@ pub use secrets::Secrets;
 pub use silence::*;
 pub use status::*;
 pub use step::*;
+pub use subject::*;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

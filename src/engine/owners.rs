@@ -9,6 +9,7 @@
 mod controllers;
 mod engines;
 mod series;
+mod subjects;
 mod workload;
 
 pub use controllers::{Workloads, revision_hash};

@@ -16,6 +16,7 @@ mod busy_hour;
 mod capture;
 mod causes;
 mod cordon;
+mod engines;
 mod faults;
 mod install;
 mod mute;

@@ -7,7 +7,8 @@ use std::{
 };
 
 use super::engines::{is_ci, step_of};
-use super::workload::{Workload, labelled_owner, owner_subject, prefix_owner, subject, team_labels};
+use super::subjects::{owner_subject, subject};
+use super::workload::{Workload, labelled_owner, prefix_owner, team_labels};
 use crate::{
     api::{Subject, naming::label_value},
     config::Config,

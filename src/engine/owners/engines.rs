@@ -1,6 +1,6 @@
 //! Workflow engines: what names a pipeline, a step and an attempt, and who says whether a failed attempt is the last.
 
-use super::workload::{owner_subject, subject};
+use super::subjects::{owner_subject, subject};
 use crate::{
     api::{
         Engine, Step, Subject,
@@ -209,6 +209,7 @@ mod tests {
             json!({"jobset.sigs.k8s.io/replicatedjob-name": "node", "jobset.sigs.k8s.io/restart-attempt": "1"});
         let airflow = json!({"dag_id": "sales", "task_id": "load", "try_number": "2", "map_index": "3"});
         let gitlab = json!({"job.runner.gitlab.com/id": "7", "job.runner.gitlab.com/name": "unit 1/2"});
+        let worker = json!({"dag_id": "sales", "task_id": "load", "try_number": "1", "kubernetes_executor": "True"});
         let (driver, executor) = (json!({"spark-role": "driver"}), json!({"spark-role": "executor"}));
         for (name, owner, marks, expected) in [
             ("etl-load-123", "argoproj.io/v1alpha1 Workflow etl", json!({}), "Argo etl.load[] 0 Run"),
@@ -219,6 +220,7 @@ mod tests {
             ("bert-worker-2", "kubeflow.org/v1 PyTorchJob bert", trainer, "Kubeflow bert.worker[2] 0 Run"),
             ("llm-node-0", "jobset.x-k8s.io/v1alpha2 JobSet llm", job_set, "JobSet llm.node[] 2 Run"),
             ("load-a1b2c3d4", "", airflow, "Airflow sales.load[3] 2 Successor"),
+            ("sales-load", "", worker, "AirflowExecutor sales.load[] 1 Successor"),
             ("runner-0", "", gitlab, "GitLab gitlab.unit-1-2[] 0 Nobody"),
             ("r", "actions.github.com/v1alpha1 EphemeralRunner arc-x7k2p", json!({}), "GitHub arc.runner[] 0 Nobody"),
         ] {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     engines::{Judge, step_of},
     series::Series,
+    subjects::subject,
 };
 use crate::{
     api::{
@@ -13,7 +14,7 @@ use crate::{
     },
     config::Config,
     engine::state::key::Key,
-    model::{CronJob, Meta, OwnerReference},
+    model::{CronJob, Meta},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -119,15 +120,6 @@ pub fn workload_key(namespace: &str, subject: &Subject, is_run: bool) -> Key {
 /// Stands for one step and item in all the runs of a series.
 pub fn step_key(series: Key, step: &Step) -> Key {
     Key::of((series, step.engine, &step.name, &step.item))
-}
-
-pub(super) fn subject(api_version: &str, kind: &str, name: &str, uid: &str) -> Subject {
-    let uid = Some(uid.to_owned()).filter(|uid| !uid.is_empty());
-    Subject { api_version: api_version.into(), kind: kind.into(), name: name.into(), uid }
-}
-
-pub(super) fn owner_subject(owner: &OwnerReference) -> Subject {
-    subject(&owner.api_version, &owner.kind, &owner.name, &owner.uid)
 }
 
 pub(super) fn labelled_owner(meta: &Meta, config: &Config) -> Option<Owner> {
