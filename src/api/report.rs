@@ -10,8 +10,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Episode, EventRecord, FailureReportStatus, Finding, Interval, NodeIncident, Occurrence, Related, ReportId, Step,
-    is_default, open_enum::open_enum,
+    Episode, EventRecord, FailureReportStatus, Finding, Interval, NodeIncident, Occurrence, Owner, Related, ReportId,
+    Step, Subject, is_default, open_enum::open_enum,
 };
 
 /// What happened. Coroner writes this; to ask for a report, create one with only `subject`.
@@ -260,13 +260,6 @@ impl FailureReportSpec {
     /// When the episode before the current one was resolved.
     pub fn previously_resolved_at(&self) -> Option<Timestamp> {
         self.earlier_episodes.last().map(|episode| episode.resolved_at)
-    }
-}
-
-impl Subject {
-    /// The form that kubectl takes, such as `job/train`.
-    pub fn kubectl_name(&self) -> String {
-        format!("{}/{}", self.kind.to_lowercase(), self.name)
     }
 }
 

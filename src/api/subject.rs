@@ -31,3 +31,10 @@ pub struct Owner {
     /// The controller's name, the prefix, or else the labels' values, or the pipeline and the step, joined with dots.
     pub name: String,
 }
+
+impl Subject {
+    /// The form that kubectl takes, such as `job/train`.
+    pub fn kubectl_name(&self) -> String {
+        format!("{}/{}", self.kind.to_lowercase(), self.name)
+    }
+}
