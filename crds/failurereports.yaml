@@ -1152,6 +1152,55 @@ spec:
                         Occurrences with the same signature failed alike, so only the first and the
                         latest of them are kept.
                       type: string
+                    step:
+                      description: The attempt, when a workflow engine runs it.
+                      nullable: true
+                      properties:
+                        attempt:
+                          description: Which try it is, from 1, where the engine says.
+                          format: uint32
+                          minimum: 0.0
+                          nullable: true
+                          type: integer
+                        engine:
+                          description: "What runs it: Argo, Tekton, Airflow, AirflowExecutor, Spark, Kubeflow, JobSet, GitLab or GitHub."
+                          type: string
+                        item:
+                          description: Which of the step's parallel copies it is, such as Airflow's `map_index`.
+                          type: string
+                        name:
+                          description: The step, task or role within the pipeline.
+                          type: string
+                        pipeline:
+                          description: >-
+                            The workflow, DAG, application or project, without what tells one run of it
+                            from the next.
+                          type: string
+                        run:
+                          description: The run that it is part of, such as a Workflow or Airflow's DagRun.
+                          properties:
+                            apiVersion:
+                              description: The object's API version, such as `batch/v1`.
+                              type: string
+                            kind:
+                              description: The object's kind, such as `Job`.
+                              type: string
+                            name:
+                              description: The object's name.
+                              type: string
+                            uid:
+                              description: The object's UID, where known.
+                              nullable: true
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          type: object
+                      required:
+                      - engine
+                      - pipeline
+                      - run
+                      type: object
                     symptom:
                       description: |-
                         What Kubernetes showed: Exited, CannotStart, HookFailed, Pending, Rejected, Evicted, Preempted, Stopped,
@@ -1216,14 +1265,67 @@ spec:
                 nullable: true
                 properties:
                   kind:
-                    description: "`CronJob` or another controller's kind, `NamePrefix` for a generated name, or `Labels` for configured labels."
+                    description: |-
+                      `CronJob` or another controller's kind, `NamePrefix` for a generated name, `Labels` for configured labels, or
+                      `Step` for a workflow engine's step.
                     type: string
                   name:
-                    description: The controller's name, the prefix, or the labels' values joined with dots.
+                    description: >-
+                      The controller's name, the prefix, or else the labels' values, or the pipeline
+                      and the step, joined with dots.
                     type: string
                 required:
                 - kind
                 - name
+                type: object
+              step:
+                description: The pipeline and the step that failed last, when a workflow engine runs it.
+                nullable: true
+                properties:
+                  attempt:
+                    description: Which try it is, from 1, where the engine says.
+                    format: uint32
+                    minimum: 0.0
+                    nullable: true
+                    type: integer
+                  engine:
+                    description: "What runs it: Argo, Tekton, Airflow, AirflowExecutor, Spark, Kubeflow, JobSet, GitLab or GitHub."
+                    type: string
+                  item:
+                    description: Which of the step's parallel copies it is, such as Airflow's `map_index`.
+                    type: string
+                  name:
+                    description: The step, task or role within the pipeline.
+                    type: string
+                  pipeline:
+                    description: >-
+                      The workflow, DAG, application or project, without what tells one run of it
+                      from the next.
+                    type: string
+                  run:
+                    description: The run that it is part of, such as a Workflow or Airflow's DagRun.
+                    properties:
+                      apiVersion:
+                        description: The object's API version, such as `batch/v1`.
+                        type: string
+                      kind:
+                        description: The object's kind, such as `Job`.
+                        type: string
+                      name:
+                        description: The object's name.
+                        type: string
+                      uid:
+                        description: The object's UID, where known.
+                        nullable: true
+                        type: string
+                    required:
+                    - kind
+                    - name
+                    type: object
+                required:
+                - engine
+                - pipeline
+                - run
                 type: object
               subject:
                 description: "What failed: the Job, Node or bare Pod, or else the Pod's top controller."

@@ -124,6 +124,48 @@ rules:
     - update
     - patch
   - apiGroups:
+    - argoproj.io
+    resources:
+    - workflows
+    verbs:
+    - get
+  - apiGroups:
+    - tekton.dev
+    resources:
+    - taskruns
+    verbs:
+    - get
+  - apiGroups:
+    - sparkoperator.k8s.io
+    resources:
+    - sparkapplications
+    verbs:
+    - get
+  - apiGroups:
+    - jobset.x-k8s.io
+    resources:
+    - jobsets
+    verbs:
+    - get
+  - apiGroups:
+    - kubeflow.org
+    resources:
+    - jaxjobs
+    - mpijobs
+    - paddlejobs
+    - pytorchjobs
+    - tfjobs
+    - xgboostjobs
+    verbs:
+    - get
+  - apiGroups:
+    - ""
+    resources:
+    - namespaces
+    verbs:
+    - list
+    - watch
+  - apiGroups:
     - ""
     resources:
     - namespaces
