@@ -164,6 +164,9 @@ spec:
                     format: int32
                     nullable: true
                     type: integer
+                  blocksLaterRuns:
+                    description: True when that limit applies because its CronJob can start no run until it ends.
+                    type: boolean
                   completions:
                     description: How many Pods must succeed.
                     format: int32
@@ -216,6 +219,11 @@ spec:
                     format: date-time
                     nullable: true
                     type: string
+                  longestEarlierRunSeconds:
+                    description: "For such a Job: how long the longest of the CronJob's recent successful runs took."
+                    format: int64
+                    nullable: true
+                    type: integer
                   maxRunSeconds:
                     description: The run time after which Coroner calls the Job stalled.
                     format: int64
@@ -791,6 +799,30 @@ spec:
                       required:
                       - name
                       type: object
+                    cronJob:
+                      description: "For a report on a CronJob: when it is meant to run."
+                      nullable: true
+                      properties:
+                        lastScheduleTime:
+                          description: When the last run that started was due.
+                          format: date-time
+                          nullable: true
+                          type: string
+                        schedule:
+                          description: Its schedule.
+                          type: string
+                        startingDeadlineSeconds:
+                          description: How late a run may still start.
+                          format: int64
+                          nullable: true
+                          type: integer
+                        suspended:
+                          description: Whether it is suspended.
+                          type: boolean
+                        timeZone:
+                          description: Its time zone. Without one it runs in the controller manager's.
+                          type: string
+                      type: object
                     events:
                       description: The events that bear on it, oldest first.
                       items:
@@ -1146,6 +1178,41 @@ spec:
                           type: array
                       required:
                       - name
+                      type: object
+                    rollout:
+                      description: "For a rollout that has stalled: how far it had come."
+                      nullable: true
+                      properties:
+                        deadlineExceeded:
+                          description: True when a Deployment's condition said ProgressDeadlineExceeded.
+                          type: boolean
+                        ready:
+                          default: 0
+                          description: How many were Ready, of any revision.
+                          format: uint32
+                          minimum: 0.0
+                          type: integer
+                        replicas:
+                          default: 0
+                          description: How many it had, of any revision.
+                          format: uint32
+                          minimum: 0.0
+                          type: integer
+                        unobserved:
+                          description: True when its controller had not yet seen the latest change.
+                          type: boolean
+                        updated:
+                          default: 0
+                          description: How many of those were of the new revision.
+                          format: uint32
+                          minimum: 0.0
+                          type: integer
+                        wanted:
+                          default: 0
+                          description: How many Pods the workload is meant to have.
+                          format: uint32
+                          minimum: 0.0
+                          type: integer
                       type: object
                     signature:
                       description: >-

@@ -168,13 +168,6 @@ rules:
   - apiGroups:
     - ""
     resources:
-    - namespaces
-    verbs:
-    - list
-    - watch
-  - apiGroups:
-    - ""
-    resources:
     - nodes
     verbs:
     - get
