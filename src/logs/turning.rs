@@ -1,7 +1,7 @@
 //! Reads what a container printed as its Pod turned unready, which the end of a busy log no longer holds.
 
 use jiff::Timestamp;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout, timeout_at};
 
 use super::Logs;
 use crate::{
@@ -35,15 +35,18 @@ impl Logs {
     async fn read_from(&self, instance: &ContainerInstance, from: Timestamp) -> Option<(Ring, bool)> {
         let ring = Ring::new(&config::Logs { search_bytes: Bytes(MAX_BYTES), ..self.config.clone() });
         let mut body = endpoint::open_since(&self.client, instance, from, MAX_BYTES).await.ok()?;
-        let (mut received, mut total) = (Received::new(ring), 0);
-        while total < MAX_BYTES {
-            match body.next(|chunk| received.push(chunk)).await.ok()? {
-                0 => break,
-                length => total += length,
+        // The first lines matter most, so those of a slow response are kept.
+        let deadline = Instant::now() + self.config.read_timeout.unsigned() / 3;
+        let (mut received, mut total, mut reaches_end) = (Received::new(ring), 0, false);
+        while total < MAX_BYTES && !reaches_end {
+            let Ok(length) = timeout_at(deadline, body.next(|chunk| received.push(chunk))).await else { break };
+            let length = length.ok()?;
+            (total, reaches_end) = (total + length, length == 0);
+            if Instant::now() >= deadline {
+                break;
             }
         }
         self.bytes_read.with_label_values(&["read"]).inc_by(total as u64);
-        let reaches_end = total < MAX_BYTES;
         // The limit may fall inside a timestamp, which then looks like a remark of the kubelet's.
         let has_failed = reaches_end && received.remark().is_some();
         let is_same_run = matches!(endpoint::target(&self.client, instance).await, Ok(LogTarget::Current { .. }));

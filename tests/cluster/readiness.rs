@@ -60,14 +60,14 @@ fn a_service_that_turns_unready_is_reported_with_the_log_of_that_moment() {
     let _operator = operator(&namespace, json!({"unreadyAfter": "8s", "recoveredAfter": "2s"}));
     let error = "ERROR dial tcp 10.0.0.9:5432: connect: connection refused";
     // More than a read of the log's end would reach back through.
-    namespace.create(&turning("busy", &format!("echo {error}; seq 60000 | sed 's/.*/INFO request & served/'")));
+    namespace.create(&turning("busy", &format!("echo {error}; seq 20000 | sed 's/.*/INFO request & served/'")));
     namespace.create(&turning("quiet", "true"));
     ["busy", "quiet"].into_iter().for_each(|name| turn(&namespace, name));
 
     let busy = namespace.await_cause("busy", "DependencyUnreachable");
     assert_eq!(busy["spec"]["occurrences"][0]["symptom"], "NoLongerReady");
     let log = busy["spec"]["occurrences"][0]["log"]["text"].as_str().unwrap();
-    assert!(log.contains(error) && log.lines().last().unwrap().contains("60000"), "{log}");
+    assert!(log.contains(error) && log.lines().last().unwrap().ends_with(" served"), "{log}");
     let quiet = namespace.await_cause("quiet", "NoLongerReady");
     assert!(quiet["status"]["diagnosis"]["summary"].as_str().unwrap().contains("HTTP status 404"), "{quiet}");
     assert_eq!(request(&namespace, "Deployment", "quiet")["cause"], "NoLongerReady");
@@ -99,8 +99,10 @@ fn a_standby_is_not_reported_until_it_blocks_a_rollout() {
 fn a_deployment_past_its_deadline_has_one_report() {
     let namespace = Namespace::solo("deadline");
     let _operator = operator(&namespace, json!({}));
-    namespace
-        .create(&merged(probed("web", 1, "sleep 900", over_http()), json!({"spec": {"progressDeadlineSeconds": 20}})));
+    namespace.create(&probed("web", 1, "sleep 900", over_http()));
+    until("the probe has failed", || namespace.list("events").iter().any(|event| event["reason"] == "Unhealthy"));
+    until("the Pod runs", || namespace.list("pods").iter().any(|pod| pod["status"]["phase"] == "Running"));
+    namespace.kubectl(&["patch", "deployment/web", "-p", r#"{"spec": {"progressDeadlineSeconds": 5}}"#]);
     let report = namespace.await_cause("web", "NeverReady");
     assert_eq!(namespace.reports().len(), 1, "{report}");
     let (code, said) = check(&namespace);
@@ -112,7 +114,8 @@ fn a_deployment_past_its_deadline_has_one_report() {
 fn a_rollout_that_no_pod_explains_is_stalled_and_one_that_is_held_on_purpose_is_not() {
     let namespace = Namespace::solo("stalled");
     // The old Pod's grace period outlasts the deadline, and no new one is made until it is gone.
-    let spec = json!({"progressDeadlineSeconds": 15, "strategy": {"type": "Recreate"}, "template": {"spec": {"terminationGracePeriodSeconds": 90}}});
+    // Kubernetes does not time that wait after a complete rollout, which `minReadySeconds` keeps this from being.
+    let spec = json!({"minReadySeconds": 500, "strategy": {"type": "Recreate"}, "template": {"spec": {"terminationGracePeriodSeconds": 150}}});
     namespace.create(&merged(deployment("web", 1, "sleep 900"), json!({"spec": spec})));
     let held = [("on-delete", json!({"type": "OnDelete"})), ("canary", json!({"rollingUpdate": {"partition": 1}}))];
     for (name, strategy) in held {
@@ -126,6 +129,8 @@ fn a_rollout_that_no_pod_explains_is_stalled_and_one_that_is_held_on_purpose_is_
     await_ready(&namespace, "deployments", "web", 1);
     let _operator = operator(&namespace, json!({"stuckAfter": "3s"}));
     namespace.kubectl(&["set", "env", "deployment/web", "statefulset/on-delete", "statefulset/canary", "VERSION=2"]);
+    let hurried = json!({"spec": {"minReadySeconds": 0, "progressDeadlineSeconds": 10}});
+    namespace.kubectl(&["patch", "deployment/web", "-p", &hurried.to_string()]);
 
     let report = namespace.await_cause("web", "RolloutStalled");
     assert_eq!(report["spec"]["occurrences"][0]["rollout"]["deadlineExceeded"], true);
