@@ -26,19 +26,18 @@ pub fn learn(secrets: &mut Secrets, secret: &str) {
             secrets.insert(value);
         }
         // A parser of addresses stops at the first of these.
-        let start = value.split(['#', '/', '?', '@']).next().filter(|start| has_letters_and_digits(start));
+        let start = value.split_once(['#', '/', '?', '@']).map(|(start, _)| start);
+        let start = start.filter(|start| has_letters_and_digits(start));
         let parts = runs(value).filter(|run| run.len() < value.len() && is_generated_run(run, ANNOUNCED));
         start.filter(|start| is_distinctive(start)).into_iter().chain(parts).for_each(|part| secrets.insert(part));
     }
 }
 
 fn is_distinctive(value: &str) -> bool {
-    let is_long_enough = value.len() >= if has_letters_and_digits(value) { 4 } else { 6 };
-    is_long_enough
-        && value.contains(char::is_alphanumeric)
-        && !is_among(value, COMMON)
-        && !values::is_prose(value)
-        && !values::is_placeholder(value)
+    // No listed word has a digit, so most secrets need no search of the lists.
+    let is_no_word = || value.len() >= 6 && !is_among(value, COMMON) && !values::is_prose(value);
+    let is_unusual = if has_letters_and_digits(value) { value.len() >= 4 } else { is_no_word() };
+    is_unusual && value.contains(char::is_alphanumeric) && !values::is_placeholder(value)
 }
 
 /// Adds the places where the secrets stand, in one pass however many they are.
