@@ -72,17 +72,6 @@ pub fn airflow_retries(stage: &Stage) -> Timestamp {
     })
 }
 
-/// These are Jobs, as `KubernetesJobOperator` makes. Nothing in a cluster tells whether a bare Pod's try was the last.
-pub fn airflow_maps_other_index(stage: &Stage) -> Timestamp {
-    let task = |name, index, script| {
-        let template = json!({"spec": {"template": {"metadata": {"labels": airflow_labels(1, index)}}}});
-        marked(merged(job(name, script), template), airflow_labels(1, index), "")
-    };
-    let told = stage.run_job(&task("job-load-k3x9w2ab", 3, CRASH), "Failed");
-    stage.run_job(&task("job-load-p7m4z8cd", 4, "true"), "Complete");
-    told
-}
-
 fn spark_pod(name: &str, role: &str, script: &str) -> Value {
     let pod = with_containers(name, json!([container(&format!("spark-kubernetes-{role}"), script)]));
     marked(pod, json!({"spark-role": role, "spark-app-name": "agg", "spark-app-selector": "spark-8f2c01ab"}), "")

@@ -81,6 +81,8 @@ fn standby(stage: &Stage) -> Timestamp {
     };
     await_leader("web-0");
     stage.event_time("Unhealthy", "503");
+    // The length of its term. A peer that is Ready within moments of the start has not won an election.
+    sleep(seconds(20));
     stage.exec("web-0", "touch /state/unready");
     stage.exec("web-1", "rm /state/unready");
     await_leader("web-1")

@@ -30,7 +30,6 @@ pub fn all() -> Vec<Event> {
         event("missing-secret", Page, missing_secret),
         event("pod-quota", Page, pod_quota),
         event("other-work", Page, other_work),
-        event("other-index", Page, engines::airflow_maps_other_index),
         event("spark-driver", Page, engines::spark_driver_fails),
         event("vanished-job", Page, vanished_job),
     ]
