@@ -8,6 +8,7 @@
 pub mod correlate;
 pub mod detect;
 pub mod diagnose;
+pub mod enrich;
 pub mod evidence;
 pub mod owners;
 pub mod pipeline;

@@ -10,6 +10,7 @@ pub mod events;
 pub mod lease;
 pub mod list;
 pub mod logs;
+pub mod lookups;
 pub mod paging;
 pub mod runs;
 pub mod server;

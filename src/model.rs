@@ -14,6 +14,7 @@ mod ignore;
 mod job;
 pub mod kinds;
 mod log;
+pub mod lookup;
 mod main_container;
 mod meta;
 mod node;

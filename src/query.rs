@@ -13,6 +13,7 @@ pub mod approval;
 pub mod cluster;
 pub mod current;
 pub mod diagnose;
+pub mod enrich;
 pub mod files;
 pub mod input;
 pub mod list;

@@ -9,6 +9,7 @@ pub enum Dropped {
     LateEvents,
     LogRereads,
     LogText,
+    Lookups,
     MalformedValues,
     NamespaceGone,
     NodeClues,

@@ -127,7 +127,7 @@ pub fn with_reports() -> impl Iterator<Item = &'static Kind> {
 }
 
 impl Kind {
-    const fn of<K: k8s_openapi::Resource>() -> Self {
+    pub(super) const fn of<K: k8s_openapi::Resource>() -> Self {
         Self::new(K::KIND, K::GROUP, K::VERSION, K::URL_PATH_SEGMENT)
     }
 

@@ -144,6 +144,11 @@ impl Queue {
         }
     }
 
+    /// Whether more reports are due to be written than are being written.
+    pub fn has_backlog(&self) -> bool {
+        self.state.lock().pressure.backlog > 0
+    }
+
     fn is_backed_up(&self, now: Instant) -> bool {
         self.state.lock().pressure.is_backed_up(now)
     }

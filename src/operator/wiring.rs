@@ -10,7 +10,8 @@ use tracing::info;
 use super::{
     capture::Capturer,
     controllers::{
-        remediation::controller as remediation, remediation_statuses::RemediationStatuses, reports, verdicts,
+        enrichment, remediation::controller as remediation, remediation_statuses::RemediationStatuses, reports,
+        verdicts,
     },
     endpoints::Health,
     exporter::Exporter,
@@ -35,7 +36,7 @@ pub struct Loops {
     watcher: Watcher<Stored>,
     namespaces: NamespacePoller,
     ingest: Arc<Ingest>,
-    controllers: [BoxFuture<'static, ()>; 3],
+    controllers: [BoxFuture<'static, ()>; 4],
 }
 
 impl Loops {
@@ -122,7 +123,7 @@ fn controllers(
     logs: Arc<Logs>,
     events: EventPublisher,
     registry: &Registry,
-) -> [BoxFuture<'static, ()>; 3] {
+) -> [BoxFuture<'static, ()>; 4] {
     let Writer { store, summaries, sanitiser, archive, leadership, metrics, .. } = writer;
     let statuses = Arc::new(RemediationStatuses::new(summaries.clone()));
     let runs = Arc::new(RunReader::new(server.client("run")));
@@ -158,6 +159,7 @@ fn controllers(
     let redactor = sanitiser.redactor.clone();
     let outputs = remediation::Outputs { store: store.clone(), statuses, redactor, events, metrics: metrics.clone() };
     [
+        enrichment::Enrichment::new(&server, writer).run().boxed(),
         reports::run(sweep, context, leadership.clone()).boxed(),
         verdicts::run(runs, ingest.clone(), summaries.clone(), leadership.clone()).boxed(),
         remediation::run(sanitiser.config.clone(), server, Arc::new(sources), outputs, registry.clone()).boxed(),

@@ -171,7 +171,7 @@ impl Cluster {
         Ok(reports)
     }
 
-    fn deadline(&self) -> Deadline {
+    pub fn deadline(&self) -> Deadline {
         Deadline(self.timeout.unsigned())
     }
 }

@@ -59,6 +59,7 @@ pub fn examine(
         reports.retain(|report| !replaced.contains(&id(report)));
         reports.extend(blocked);
     }
+    super::enrich::from_saved(&objects.for_lookups(), rules, &mut reports, time);
     reports.extend(decoded.reports.into_iter().map(|report| diagnose_again(rules, report)));
     sort_most_pressing_first(&mut reports);
     let is_in_scope = |report: &FailureReport| namespace.is_none_or(|wanted| wanted == view::namespace(report));

@@ -13,6 +13,7 @@ use super::{
     Notes,
     cluster::{Action, Cluster, Error, selecting},
     diagnose::{Findings, Rules},
+    enrich,
     progress::Progress,
 };
 use crate::{
@@ -62,6 +63,7 @@ pub async fn examine(
         };
         reports.retain(bears_on_scope);
     }
+    enrich::from_cluster(cluster, rules, &mut reports, at, notes).await;
     let looked_at = format!("among {pod_count} and {job_count} {}", view::place(scope));
     Ok(Findings { reports, at, looked_at, errors: Vec::new() })
 }

@@ -10,9 +10,11 @@ use serde_json::{Value, json};
 use super::{Error, Problem};
 use crate::{
     api::{FailureReport, naming::short_hash},
+    engine::enrich,
     model::{
         Change, Decode, Observation, Run, RunKind,
         kinds::{self, Kind, Model, Observe, Visitor},
+        lookup,
     },
 };
 
@@ -75,6 +77,10 @@ impl Objects {
         self.newest
     }
 
+    pub fn for_lookups(&self) -> enrich::Saved<'_> {
+        enrich::Saved::new(self.saved.iter().map(|saved| (saved.kind, &saved.object)))
+    }
+
     pub(super) fn add(&mut self, origin: &str, document: Value) {
         self.add_item(&origin.into(), document, "");
     }
@@ -102,9 +108,13 @@ impl Objects {
         let is_wanted = |known: &&Kind| {
             known.name.eq_ignore_ascii_case(kind.trim()) && group.is_none_or(|group| known.is_served_by(group))
         };
-        let watched = kinds::with_reports().find(is_wanted).map(|known| (known.name, known.is_namespaced));
+        let watched = kinds::with_reports()
+            .chain(lookup::KINDS.iter().copied())
+            .find(is_wanted)
+            .map(|known| (known.name, known.is_namespaced));
         let run = || RunKind::find(text(&object["apiVersion"]), kind).map(|run| (run.name, true));
         let Some((kind, is_namespaced)) = watched.or_else(run) else { return };
+        lookup::keep_only_what_is_read(kind, &mut object);
         tidy(&mut object, "");
         self.newest = self.newest.max(newest_time(&object));
         let about = ["involvedObject", "regarding"].iter().find_map(|key| object[key]["namespace"].as_str());
@@ -136,7 +146,7 @@ impl Objects {
 
     pub fn decode(&self) -> Decoded {
         let mut decoded = Decoded::default();
-        for Saved { origin, kind, object } in &self.saved {
+        for Saved { origin, kind, object } in self.saved.iter().filter(|saved| !lookup::is_its_kind(saved.kind)) {
             let object = self.completed(kind, object.clone());
             let outcome = match kinds::visit(&mut Decoder { kind, object: &object }).into_iter().flatten().next() {
                 Some(observation) => observation.map(|observation| decoded.observations.push(observation)),
