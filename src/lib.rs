@@ -8,6 +8,7 @@
 
 pub mod api;
 mod archive;
+mod capture;
 mod cli;
 mod config;
 mod engine;
@@ -22,5 +23,6 @@ mod operator;
 mod query;
 mod text;
 mod view;
+mod watches;
 
 pub use cli::main;

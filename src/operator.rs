@@ -7,20 +7,15 @@
 //! Only `ingest` holds the cluster's state. Every replica runs all that is left of the writer, so a standby has the
 //! evidence when it takes over.
 
-mod capture;
 mod controllers;
 mod endpoints;
 mod exporter;
 mod ingest;
-mod log_policy;
 mod logging;
-mod namespaces;
 mod preflight;
 mod queue;
-mod sanitiser;
 pub mod store;
 mod summaries;
-mod watches;
 mod wiring;
 mod writer;
 
@@ -33,16 +28,20 @@ use tokio::{
 };
 use tracing::{info, warn};
 
-use self::{
-    endpoints::Health, log_policy::LogPolicy, queue::FlushMode, sanitiser::Sanitiser, wiring::Loops, writer::Writer,
-};
+use self::{endpoints::Health, queue::FlushMode, wiring::Loops, writer::Writer};
 use crate::{
     archive,
+    capture::{
+        self,
+        log_policy::LogPolicy,
+        sanitiser::{self, Sanitiser},
+    },
     config::Config,
     engine::diagnose::{self, Catalogue},
     k8s::{lease::Election, server::ApiServer},
     metrics::Registry,
     text::redact::{self, Redactor},
+    watches::{self, namespaces},
 };
 
 /// How long a replica that is told to stop goes on storing what it holds. The Pod's grace period is 30 s.

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use source::{Crate, paths_in};
 
 /// Each top-level module, and those that it may use.
-const LAYERS: [(&str, &str); 14] = [
+const LAYERS: [(&str, &str); 16] = [
     ("api", ""),
     ("config", "api"),
     ("model", "api"),
@@ -21,8 +21,10 @@ const LAYERS: [(&str, &str); 14] = [
     ("view", "api text"),
     ("logs", "api config model text metrics engine k8s"),
     ("archive", "api config model text metrics k8s logs"),
-    ("query", "api config model text metrics engine k8s view logs archive"),
-    ("operator", "api config model text metrics engine k8s view logs archive"),
+    ("watches", "api config model engine k8s"),
+    ("capture", "api config model text metrics engine k8s logs archive"),
+    ("query", "api config model text metrics engine k8s view logs archive watches capture"),
+    ("operator", "api config model text metrics engine k8s view logs archive watches capture"),
     ("cli", "api config text engine view query archive operator"),
     ("internals", "api config model text engine k8s query operator"),
 ];

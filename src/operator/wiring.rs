@@ -80,7 +80,7 @@ impl Loops {
             config: config.clone(),
             operator_namespace: operator_namespace.clone(),
             on_observation: Arc::new(move |observation| observer.observe(observation)),
-            on_report: Arc::new(move |change| recorder.observe(change)),
+            on_report: Some(Arc::new(move |change| recorder.observe(change))),
         };
         let namespaces = NamespacePoller::new(
             &server.client("namespace"),

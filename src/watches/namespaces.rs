@@ -7,7 +7,7 @@ use kube::{Api, Client};
 use tokio::time::sleep;
 use tracing::{debug, warn};
 
-use super::watches::Callback;
+use super::Callback;
 use crate::{
     k8s::{
         list::{self, Decoded},

@@ -1,5 +1,7 @@
 //! Starts a watch for each row of the table of kinds, and for reports, a stage at a time.
 
+pub mod namespaces;
+
 use std::sync::Arc;
 
 use futures::future::join_all;
@@ -30,7 +32,8 @@ pub struct Watcher<R> {
     pub config: Arc<Config>,
     pub operator_namespace: String,
     pub on_observation: Callback<Observation>,
-    pub on_report: Callback<Change<Arc<R>>>,
+    /// Without it, reports are not watched.
+    pub on_report: Option<Callback<Change<Arc<R>>>>,
 }
 
 impl<R: Decode + Send + Sync + 'static> Watcher<R> {
@@ -48,9 +51,9 @@ impl<R: Decode + Send + Sync + 'static> Watcher<R> {
 
     async fn start_stage(&self, stage: Stage, loops: &mut JoinSet<()>) {
         let mut starter = Starter { watcher: self, stage, loops, syncs: Vec::new() };
-        if stage == kinds::REPORTS.stage {
+        if let Some(on_report) = self.on_report.as_ref().filter(|_| stage == kinds::REPORTS.stage) {
             for scope in report_scopes(&self.config, &self.operator_namespace) {
-                let on_report = self.on_report.clone();
+                let on_report = on_report.clone();
                 starter.start(scope, move |change| on_report(change));
             }
         }

@@ -1,6 +1,8 @@
 //! Gathers the evidence for one failure, at once when its log may be about to vanish.
 
 mod budget;
+pub mod log_policy;
+pub mod sanitiser;
 
 use std::{
     sync::Arc,
@@ -14,8 +16,10 @@ use parking_lot::Mutex;
 use tokio::sync::OwnedSemaphorePermit;
 use tracing::warn;
 
-use self::budget::{Budget, Refusal, Ticket};
-use super::sanitiser::Sanitiser;
+use self::{
+    budget::{Budget, Refusal, Ticket},
+    sanitiser::Sanitiser,
+};
 use crate::{
     api::{Dropped, Log, MissingLog, Occurrence},
     archive::{Archive, WholeLog},
