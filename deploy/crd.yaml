@@ -1791,3 +1791,209 @@ spec:
     storage: true
     subresources:
       status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: failurerules.coroner.dev
+spec:
+  group: coroner.dev
+  names:
+    kind: FailureRule
+    plural: failurerules
+    singular: failurerule
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: >-
+          A FailureRule gives a cause, a sentence and a runbook to failures that a team
+          knows.
+        properties:
+          spec:
+            description: The rules. They apply to this namespace alone.
+            properties:
+              rules:
+                description: >-
+                  In the format of the configuration's `rules`. If one is not valid, none of them
+                  is used.
+                items:
+                  properties:
+                    cause:
+                      description: A built-in cause, or your own in UpperCamelCase.
+                      type: string
+                    confidence:
+                      default: High
+                      description: "The confidence when the line is plainly the fatal one: `High`, `Medium` or `Low`."
+                      type: string
+                    examples:
+                      default: []
+                      description: Texts that the rule must match. They are checked when it is loaded.
+                      items:
+                        type: string
+                      type: array
+                    knockOn:
+                      default: false
+                      description: True when the line shows only that another worker of the same run failed first.
+                      type: boolean
+                    match:
+                      description: Regular expressions, of which one must match a line. Case is ignored.
+                      items:
+                        type: string
+                      type: array
+                    name:
+                      description: >-
+                        Names the rule in findings and errors. A built-in rule of the same name is
+                        replaced.
+                      type: string
+                    priority:
+                      default: 80
+                      description: >-
+                        From 0 to 100; the higher wins among lines of one error. Built-in rules stay
+                        below 80.
+                      format: uint8
+                      maximum: 255.0
+                      minimum: 0.0
+                      type: integer
+                    runbook:
+                      default: ""
+                      description: A link to your own instructions.
+                      type: string
+                    source:
+                      default: Log
+                      description: "What it reads: `Log`, `ImagePull`, `ContainerStart`, `Mount`, `Sandbox` or `Admission`."
+                      enum:
+                      - Log
+                      - ImagePull
+                      - ContainerStart
+                      - Mount
+                      - Sandbox
+                      - Admission
+                      type: string
+                    suggestions:
+                      default: []
+                      description: What to do next, written like the summary.
+                      items:
+                        type: string
+                      type: array
+                    summary:
+                      description: >-
+                        One sentence. `{name}` is a named group; a part in `[brackets]` is left out
+                        when a value is missing.
+                      type: string
+                    tags:
+                      default: []
+                      description: >-
+                        What else is true of a match, which lets Coroner check it against the Pod's
+                        spec.
+                      items:
+                        description: What is true of a rule's matches.
+                        enum:
+                        - NeedsOperand
+                        - NeedsOwnFrame
+                        - AnySetting
+                        - ExecFormat
+                        - KeyOfAnyMap
+                        - LowPort
+                        - NowhereToWrite
+                        - ServiceAccountToken
+                        - TooOpen
+                        - UsageText
+                        type: string
+                      type: array
+                    unless:
+                      default: []
+                      description: Regular expressions, of which none may match that line.
+                      items:
+                        type: string
+                      type: array
+                  required:
+                  - cause
+                  - match
+                  - name
+                  - summary
+                  type: object
+                type: array
+            required:
+            - rules
+            type: object
+          status:
+            description: Whether the rules are in use.
+            nullable: true
+            properties:
+              conditions:
+                description: "The condition `Ready`: True once the rules have compiled, or False with what is wrong."
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed.  If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+              observedGeneration:
+                description: The generation of `spec` that this status describes.
+                format: int64
+                nullable: true
+                type: integer
+            type: object
+        required:
+        - spec
+        title: FailureRule
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -124,6 +124,19 @@ rules:
     - update
     - patch
   - apiGroups:
+    - coroner.dev
+    resources:
+    - failurerules
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - coroner.dev
+    resources:
+    - failurerules/status
+    verbs:
+    - patch
+  - apiGroups:
     - argoproj.io
     resources:
     - workflows
@@ -187,6 +200,9 @@ rules:
   - apiGroups: [coroner.dev]
     resources: [failurereports]
     verbs: [create, patch, delete, deletecollection]
+  - apiGroups: [coroner.dev]
+    resources: [failurerules]
+    verbs: [create, patch, delete, deletecollection, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -200,6 +216,9 @@ metadata:
 rules:
   - apiGroups: [coroner.dev]
     resources: [failurereports]
+    verbs: [get, list, watch]
+  - apiGroups: [coroner.dev]
+    resources: [failurerules]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

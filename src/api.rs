@@ -1,4 +1,4 @@
-//! The FailureReport resource and the names that users' scripts rely on.
+//! The FailureReport and FailureRule resources, and the names that users' scripts rely on.
 //!
 //! Facts go in `spec` and conclusions in `status`: a create drops `status`, so evidence in `spec` is safe after one
 //! write, and a better rule can diagnose an old report again. Every field's doc comment is what `kubectl explain`
@@ -9,6 +9,7 @@ mod container;
 mod dropped;
 mod episode;
 mod event;
+mod failure_rule;
 mod impact;
 pub(crate) mod keys;
 mod log;
@@ -21,6 +22,7 @@ pub(crate) mod quantity;
 mod remediation;
 mod report;
 mod rollout;
+mod rule;
 mod schedule;
 mod secrets;
 mod silence;
@@ -33,6 +35,7 @@ pub use container::*;
 pub(crate) use dropped::Dropped;
 pub use episode::*;
 pub use event::*;
+pub use failure_rule::*;
 pub use impact::*;
 pub use log::*;
 pub(crate) use naming::ReportId;
@@ -43,6 +46,7 @@ pub use pod::*;
 pub use remediation::*;
 pub use report::*;
 pub use rollout::*;
+pub use rule::*;
 pub use schedule::*;
 pub use secrets::Secrets;
 pub use silence::*;

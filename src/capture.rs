@@ -147,7 +147,8 @@ impl Capturer {
         let occurrence = describe(parsed.as_ref());
         let unread = instance.filter(|_| log.as_ref().is_some_and(is_worth_rereading));
         let reread = unread.and_then(|instance| self.plan_reread(instance, &occurrence));
-        let occurrence = evidence::complete(occurrence, log, &self.sanitiser.redactor, &self.sanitiser.catalogue);
+        let catalogue = self.sanitiser.catalogue.of(&failure.workload.namespace);
+        let occurrence = evidence::complete(occurrence, log, &self.sanitiser.redactor, &catalogue);
         self.metrics.count_capture(occurrence.log.as_ref(), failure.restarts.seen_live);
         (Evidence { occurrence, whole_log }, reread)
     }
@@ -167,8 +168,8 @@ impl Capturer {
             return None;
         };
         let whole_log = self.archive.as_ref().map(|archive| archive.read(&reread.instance));
-        let occurrence =
-            evidence::complete(reread.occurrence, Some(log), &self.sanitiser.redactor, &self.sanitiser.catalogue);
+        let catalogue = self.sanitiser.catalogue.of(&reread.instance.namespace);
+        let occurrence = evidence::complete(reread.occurrence, Some(log), &self.sanitiser.redactor, &catalogue);
         Some(Evidence { occurrence, whole_log })
     }
 

@@ -5,7 +5,6 @@
 mod logs;
 mod reference;
 mod remediation;
-mod rules;
 mod units;
 mod watch;
 
@@ -14,11 +13,12 @@ use std::path::{Path, PathBuf};
 pub use logs::*;
 pub use reference::reference;
 pub use remediation::*;
-pub use rules::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use units::*;
 pub use watch::*;
+
+pub use crate::api::{Rule, RuleSource, RuleTag};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

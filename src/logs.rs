@@ -4,6 +4,7 @@
 //! that are at risk.
 
 mod budget;
+mod catalogue;
 mod follow;
 mod gate;
 mod pace;
@@ -16,7 +17,7 @@ mod turning;
 
 use std::{sync::Arc, time::Duration};
 
-pub use self::reread::is_worth_rereading;
+pub use self::{catalogue::SharedCatalogue, reread::is_worth_rereading};
 use self::{
     follow::Follower,
     reader::{Fetched, Limits, Reader},
@@ -24,7 +25,7 @@ use self::{
 use crate::{
     api::{Log, LogSource},
     config::{self, Config},
-    engine::{diagnose::Catalogue, evidence::tail::Ring},
+    engine::evidence::tail::Ring,
     metrics::{self, Registry},
     model::{ContainerInstance, Risk},
     text::redact::Redactor,
@@ -43,7 +44,7 @@ pub struct Logs {
     pub(super) redactor: Arc<Redactor>,
     pub(super) bytes_read: prometheus::IntCounterVec,
     config: config::Logs,
-    catalogue: Arc<Catalogue>,
+    catalogue: SharedCatalogue,
     reader: Reader,
     follower: Arc<Follower>,
     rereads: reread::Rereads,
@@ -55,7 +56,7 @@ impl Logs {
         client: kube::Client,
         config: &Config,
         redactor: Arc<Redactor>,
-        catalogue: Arc<Catalogue>,
+        catalogue: impl Into<SharedCatalogue>,
         registry: &Registry,
     ) -> Arc<Self> {
         let config = config.logs.clone();
@@ -71,7 +72,7 @@ impl Logs {
             redactor,
             bytes_read,
             config,
-            catalogue,
+            catalogue: catalogue.into(),
             reader,
             follower,
             rereads: Default::default(),
@@ -99,7 +100,8 @@ impl Logs {
                 if !fetched.complete {
                     ring.push_line(ENDS_EARLY);
                 }
-                let mut log = ring.into_log(&self.config, &self.redactor, &instance.secrets, &self.catalogue);
+                let catalogue = self.catalogue.of(&instance.namespace);
+                let mut log = ring.into_log(&self.config, &self.redactor, &instance.secrets, &catalogue);
                 if let Some(from) = instance.turning {
                     Box::pin(self.add_turning(&mut log, instance, from)).await;
                 }

@@ -79,7 +79,7 @@ pub fn run(config: Config, listen: SocketAddr) -> Result<(), Error> {
 }
 
 async fn operate(config: Arc<Config>, listen: SocketAddr) -> Result<(), Error> {
-    let catalogue = Arc::new(Catalogue::new(&config.rules)?);
+    let catalogue = Arc::new(Catalogue::new(&config.rules)?).into();
     let redactor = Arc::new(Redactor::new(&config.redaction)?);
     let mut stop = std::pin::pin!(stop_signal()?);
     let registry = Registry::default();

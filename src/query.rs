@@ -20,6 +20,7 @@ pub mod list;
 pub mod live;
 pub mod mute;
 pub mod progress;
+pub mod rules;
 pub mod target;
 pub mod watch;
 

@@ -147,6 +147,6 @@ fn is_needed_only_for_nodes(namespace: &str, config: &Config) -> bool {
     config.watch.looks_after_nodes() && !is_watched
 }
 
-fn scope(kind: &'static Kind, namespace: Option<String>) -> Scope {
+pub fn scope(kind: &'static Kind, namespace: Option<String>) -> Scope {
     Scope { kind, namespace, label_selector: String::new(), field_selector: String::new(), page_size: PAGE_SIZE }
 }

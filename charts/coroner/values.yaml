@@ -16,14 +16,15 @@ imagePullSecrets: []
 fullnameOverride: ""
 
 crds:
-  # Installs and upgrades the FailureReport CRD. With several releases, leave this on in exactly one.
+  # Installs and upgrades the FailureReport and FailureRule CRDs. With several releases, leave this on in exactly one.
   enabled: true
-  # Keeps the CRD, and so every report, when the release is uninstalled.
+  # Keeps the CRDs, and so every report and rule, when the release is uninstalled.
   keep: true
 
 rbac:
   create: true
-  # Lets the built-in `view` role read reports, and `edit` ask for and delete them. This takes two ClusterRoles.
+  # Lets the built-in `view` role read reports and rules, and `edit` write rules and ask for and delete reports.
+  # This takes two ClusterRoles.
   aggregate: true
   # Lets Coroner get workflow engines' runs, to learn whether a failed step will be retried. See docs/engines.md.
   engines: true

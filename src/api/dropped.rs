@@ -5,6 +5,7 @@
 pub enum Dropped {
     CapturesFull,
     DeletedJobPods,
+    FailureRules,
     InspectionsFull,
     LateEvents,
     LogRereads,

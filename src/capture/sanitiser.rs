@@ -4,17 +4,14 @@ use std::sync::Arc;
 
 use super::log_policy::LogPolicy;
 use crate::{
-    api::FailureReportSpec,
-    config::Config,
-    engine::{diagnose::Catalogue, report::fit},
-    k8s::server::Error,
+    api::FailureReportSpec, config::Config, engine::report::fit, k8s::server::Error, logs::SharedCatalogue,
     text::redact::Redactor,
 };
 
 pub struct Sanitiser {
     pub config: Arc<Config>,
     pub redactor: Arc<Redactor>,
-    pub catalogue: Arc<Catalogue>,
+    pub catalogue: SharedCatalogue,
     pub policy: LogPolicy,
 }
 
@@ -24,7 +21,7 @@ impl Sanitiser {
         Ok(self.config.watch.covers(namespace) && self.policy.withholds_logs(namespace).await?)
     }
 
-    pub fn prepare(&self, spec: &mut FailureReportSpec, withholds_logs: bool, max_bytes: usize) {
-        fit::for_storage(spec, withholds_logs, max_bytes, &self.redactor, &self.catalogue);
+    pub fn prepare(&self, namespace: &str, spec: &mut FailureReportSpec, withholds_logs: bool, max_bytes: usize) {
+        fit::for_storage(spec, withholds_logs, max_bytes, &self.redactor, &self.catalogue.of(namespace));
     }
 }

@@ -28,13 +28,13 @@ pub const BAD_INPUT: u8 = 2;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// kubectl's YAML or JSON, a folder of it, saved reports or a log; `-` is standard input [default: the cluster]
+    /// kubectl's YAML or JSON, a folder of it, saved reports, FailureRules or a log; `-` is standard input [default: the cluster]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The time to judge by, such as 2026-03-10T10:00:00Z [default: the newest time in the files, or now]
     #[arg(long, value_name = "TIME", value_parser = time)]
     at: Option<Timestamp>,
-    /// The operator's configuration file, for its rules, thresholds and redaction
+    /// The operator's configuration file, for its rules, thresholds and redaction; or a FailureRule to try
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Exit with 1 when anything is found
@@ -58,7 +58,7 @@ fn time(text: &str) -> Result<Timestamp, &'static str> {
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<ExitCode, Error> {
-    let rules = Rules::new(Config::load(arguments.config.as_deref())?)?;
+    let rules = configured(arguments.config.as_ref())?;
     let findings = if arguments.paths.is_empty() {
         let labels = arguments.selector.as_deref().unwrap_or_default();
         super::block_on(async {
@@ -66,7 +66,15 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<ExitCode, Error> {
         })?
     } else {
         let namespace = flags.namespace.as_deref().filter(|_| !flags.all_namespaces);
-        files::examine(&rules, Input::read(&arguments.paths)?, arguments.at, namespace, &output::Stderr)?
+        let input = Input::read(&arguments.paths)?;
+        if input.has_only_rules() {
+            trying(&rules, &input)?;
+            output::note(format_args!(
+                "The rules are valid. Add a log or objects, or try them on the cluster with --config."
+            ));
+            return Ok(ExitCode::SUCCESS);
+        }
+        files::examine(&trying(&rules, &input)?, input, arguments.at, namespace, &output::Stderr)?
     };
     let text = match arguments.output {
         Some(Format::Json) => Data::Json.list(&findings.reports)?,
@@ -90,6 +98,23 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<ExitCode, Error> {
         true if arguments.check && findings.reports.iter().any(is_failure) => ExitCode::from(FOUND),
         true => ExitCode::SUCCESS,
     })
+}
+
+/// From the operator's configuration, or from a file of FailureRules.
+fn configured(path: Option<&PathBuf>) -> Result<Rules, Error> {
+    let error = match Config::load(path.map(PathBuf::as_path)) {
+        Ok(config) => return Ok(Rules::new(config)?),
+        Err(error) => error,
+    };
+    match path.and_then(|path| Input::read(std::slice::from_ref(path)).ok()) {
+        Some(input) if !input.objects.rules.is_empty() => trying(&Rules::new(Config::default())?, &input),
+        _ => Err(error.into()),
+    }
+}
+
+fn trying(rules: &Rules, input: &Input) -> Result<Rules, Error> {
+    let (rules, refused) = rules.trying(input.objects.rules.clone());
+    refused.into_iter().next().map_or(Ok(rules), |refused| Err(Error::Refused(refused.to_string())))
 }
 
 fn for_people(findings: &Findings, is_verbose: bool, is_markdown: bool, flags: &Flags) -> String {

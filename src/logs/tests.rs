@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::api::{Confidence, MissingLog, Occurrence, Symptom, Termination};
+use crate::engine::diagnose::Catalogue;
 
 const GONE: &str = "unable to retrieve container logs for containerd://ours";
 

@@ -28,7 +28,7 @@ impl Logs {
         let since = if reaches_end { &since } else { since.rsplit_once('\n').map_or("", |(whole, _)| whole) };
         // What either part shows to be secret is secret in the other.
         log.text = self.redactor.part(&log.text, 0..log.text.len(), &mut log.secrets);
-        turning::join(log, since, reaches_end, self.config.tail_bytes.0, &self.catalogue);
+        turning::join(log, since, reaches_end, self.config.tail_bytes.0, &self.catalogue.of(&instance.namespace));
     }
 
     /// The output from that time on, and whether it reaches the end of the log.

@@ -89,6 +89,10 @@ pub const REPORTS: Kind = Kind {
     ..Kind::new("FailureReport", "coroner.dev", "v1alpha1", "failurereports")
 };
 
+/// A namespace's own rules, which say nothing of what has failed.
+pub const RULES: Kind =
+    Kind { is_optional: true, ..Kind::new("FailureRule", "coroner.dev", "v1alpha1", "failurerules") };
+
 /// Where Events about Nodes are kept, and the field selector that finds them there.
 pub const NODE_EVENT_NAMESPACE: &str = "default";
 pub const NODE_EVENT_SELECTOR: &str = "involvedObject.kind=Node";
@@ -123,7 +127,7 @@ pub fn watched() -> Vec<&'static Kind> {
 
 /// Every kind that is read from a saved file.
 pub fn with_reports() -> impl Iterator<Item = &'static Kind> {
-    watched().into_iter().chain([&REPORTS])
+    watched().into_iter().chain([&REPORTS, &RULES])
 }
 
 impl Kind {

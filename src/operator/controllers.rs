@@ -5,4 +5,5 @@ pub mod enrichment;
 pub mod remediation;
 pub mod remediation_statuses;
 pub mod reports;
+pub mod rules;
 pub mod verdicts;

@@ -27,13 +27,13 @@ use crate::{
     config::Config,
     engine::{
         detect::Failure,
-        diagnose::Catalogue,
         report::{
             draft::{Update, has_log},
             pace::{Pace, UpdatePriority},
         },
     },
     k8s::backoff::Backoff,
+    logs::SharedCatalogue,
     metrics::pipeline::PipelineMetrics,
 };
 
@@ -51,7 +51,7 @@ struct State {
 
 pub struct Queue {
     config: Arc<Config>,
-    catalogue: Arc<Catalogue>,
+    catalogue: SharedCatalogue,
     metrics: PipelineMetrics,
     state: Mutex<State>,
     /// Wakes the writer.
@@ -59,8 +59,8 @@ pub struct Queue {
 }
 
 impl Queue {
-    pub fn new(config: Arc<Config>, catalogue: Arc<Catalogue>, metrics: PipelineMetrics) -> Self {
-        Self { config, catalogue, metrics, state: Mutex::default(), ready: Notify::new() }
+    pub fn new(config: Arc<Config>, catalogue: impl Into<SharedCatalogue>, metrics: PipelineMetrics) -> Self {
+        Self { config, catalogue: catalogue.into(), metrics, state: Mutex::default(), ready: Notify::new() }
     }
 
     /// Changes a report's draft, and says whether there was room for it.
@@ -96,7 +96,7 @@ impl Queue {
 
     pub fn add_evidence(&self, id: &ReportId, Evidence { mut occurrence, whole_log }: Evidence) {
         let pressure = self.state.lock().pressure;
-        if occurrence.log.as_mut().is_some_and(|log| pressure.shed(log, &self.catalogue)) {
+        if occurrence.log.as_mut().is_some_and(|log| pressure.shed(log, &self.catalogue.of(&id.namespace))) {
             self.metrics.count_drop(Dropped::LogText);
         }
         let is_like_a_stored_one = {

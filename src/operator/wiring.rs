@@ -11,7 +11,7 @@ use super::{
     capture::Capturer,
     controllers::{
         enrichment, remediation::controller as remediation, remediation_statuses::RemediationStatuses, reports,
-        verdicts,
+        rules::Rules, verdicts,
     },
     endpoints::Health,
     exporter::Exporter,
@@ -35,6 +35,7 @@ pub struct Loops {
     pub writer: Arc<Writer>,
     watcher: Watcher<Stored>,
     namespaces: NamespacePoller,
+    rules: Rules,
     ingest: Arc<Ingest>,
     controllers: [BoxFuture<'static, ()>; 4],
 }
@@ -90,16 +91,25 @@ impl Loops {
         let leader_only = |operation| server.client_with(operation, Arc::new(leadership.clone()));
         let events = EventPublisher::new(leader_only("event"), instance);
         let store = Arc::new(Store::new(leader_only("report"), config.reports.requests_per_second));
+        let rules = Rules {
+            config: config.clone(),
+            client: leader_only("rule"),
+            leadership: leadership.clone(),
+            catalogue: catalogue.clone(),
+            metrics: metrics.clone(),
+        };
         let writer = Writer { operator_namespace, queue, store, summaries, sanitiser, archive, leadership, metrics };
         let controllers = controllers(&writer, &ingest, server, logs, events, registry);
-        Ok(Self { writer: Arc::new(writer), watcher, namespaces, ingest, controllers })
+        Ok(Self { writer: Arc::new(writer), watcher, namespaces, rules, ingest, controllers })
     }
 
     /// Returns only if one of the loops ends.
     pub async fn run(mut self, health: &Arc<Health>, loops: &mut JoinSet<()>) {
         self.namespaces.read_all().await;
         loops.spawn(self.namespaces.run());
+        let rules_loaded = self.rules.start(&self.watcher.watches, loops);
         self.watcher.start_all_but_pods(loops).await;
+        rules_loaded.await;
         loops.spawn(writer::run(self.writer.clone()));
         self.watcher.start_pods(loops).await;
 
@@ -129,7 +139,7 @@ fn controllers(
     let runs = Arc::new(RunReader::new(server.client("run")));
     let sweep = reports::Sweep {
         config: sanitiser.config.clone(),
-        rules_version: sanitiser.catalogue.version().to_owned(),
+        catalogue: sanitiser.catalogue.clone(),
         cluster: ingest.snapshots(),
         summaries: summaries.clone(),
         remediations: statuses.clone(),

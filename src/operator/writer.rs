@@ -131,16 +131,21 @@ impl Writer {
         let before = report.spec.clone();
         let subject = batch.draft.identity.as_ref().map_or(&before.subject, |identity| &identity.subject);
         let context = MergeContext { term: self.leadership.term(), has_siblings: self.has_siblings(id, subject) };
-        batch.draft.merge_into(&mut report, context, &self.operator_namespace, &self.sanitiser.catalogue);
+        batch.draft.merge_into(
+            &mut report,
+            context,
+            &self.operator_namespace,
+            &self.sanitiser.catalogue.of(&id.namespace),
+        );
         let max_bytes = self.sanitiser.config.reports.max_bytes.0;
         let max_bytes = if self.summaries.overflows() { max_bytes.min(caps::OVERFLOW_BYTES) } else { max_bytes };
-        self.sanitiser.prepare(&mut report.spec, withholds_logs, max_bytes);
+        self.sanitiser.prepare(&id.namespace, &mut report.spec, withholds_logs, max_bytes);
         if report.spec == before {
             return Ok(None);
         }
         report.spec.ledger.last_write.clone_from(&batch.token);
         // Sets the labels. The status is ignored by this write, and is the controller's.
-        status::set_diagnosis(&mut report, &self.sanitiser.catalogue);
+        status::set_diagnosis(&mut report, &self.sanitiser.catalogue.of(&id.namespace));
 
         let written = self.store.put(id, &report).await;
         if let Some(archive) =

@@ -12,6 +12,7 @@ use crate::{
         diagnose::{self, Catalogue},
         pipeline::one_shot::OneShot,
     },
+    model::FailureRule,
     text::redact::{self, Redactor},
 };
 
@@ -24,17 +25,25 @@ pub enum Error {
 }
 
 /// The configuration, compiled.
+#[derive(Clone)]
 pub struct Rules {
     pub config: Arc<Config>,
     pub redactor: Arc<Redactor>,
     pub catalogue: Arc<Catalogue>,
+    /// The catalogue without any FailureRule.
+    pub(super) central: Arc<Catalogue>,
+    /// The FailureRules that were given in files.
+    pub(super) tried: Vec<FailureRule>,
 }
 
 impl Rules {
     pub fn new(config: Config) -> Result<Self, Error> {
+        let central = Arc::new(Catalogue::new(&config.rules)?);
         Ok(Self {
             redactor: Arc::new(Redactor::new(&config.redaction)?),
-            catalogue: Arc::new(Catalogue::new(&config.rules)?),
+            catalogue: central.clone(),
+            central,
+            tried: Vec::new(),
             config: Arc::new(config),
         })
     }

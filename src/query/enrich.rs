@@ -70,13 +70,14 @@ fn ask(reports: &[FailureReport], lookups: &Lookups, at: Timestamp) -> Result<()
 }
 
 fn apply(rules: &Rules, reports: &mut [FailureReport], lookups: &Lookups, at: Timestamp) {
-    let Rules { config, redactor, catalogue } = rules;
+    let Rules { config, redactor, catalogue, .. } = rules;
     for report in reports.iter_mut().filter(|report| is_to_be_enriched(report)) {
         let spec = enrich::round(report, lookups, at).spec;
         if spec != report.spec {
             report.spec = spec;
             let namespace = report.metadata.namespace.as_deref().unwrap_or_default();
             let withholds = matches_any(&config.logs.diagnosis_only, namespace);
+            let catalogue = catalogue.of(namespace);
             fit::for_storage(&mut report.spec, withholds, config.reports.max_bytes.0, redactor, catalogue);
             set_diagnosis(report, catalogue);
         }

@@ -11,10 +11,11 @@ use super::{
 };
 use crate::{
     api::{
-        Cause, Class, FailureReport, FailureReportSpec, Log, LogSource, MissingLog, Occurrence, Secrets, Subject,
-        Symptom, naming::report_name,
+        Cause, Class, FailureReport, FailureReportSpec, Log, LogSource, MissingLog, Occurrence, Subject, Symptom,
+        naming::report_name,
     },
     engine::{evidence::tail, pipeline::one_shot::sort_most_pressing_first, report::status::set_diagnosis},
+    model::ContainerInstance,
     view,
 };
 
@@ -37,8 +38,8 @@ pub fn examine(
     let mut survey = survey_at(time, decoded.observations);
     let wanted = survey.wanted_logs();
     let (assigned, left_over) = logs.assign(&wanted)?;
-    let secrets: HashMap<_, _> = wanted.into_iter().map(|it| (it.container_id, it.secrets)).collect();
-    let read = assigned.iter().map(|(id, log)| Ok((id.as_str(), read_log(rules, log, secrets.get(id))?)));
+    let instances: HashMap<_, _> = wanted.iter().map(|it| (&it.container_id, it)).collect();
+    let read = assigned.iter().map(|(id, log)| Ok((id.as_str(), read_log(rules, log, instances.get(id).copied())?)));
     let read = read.collect::<Result<HashMap<_, _>, Error>>()?;
     let not_provided = || Log::missing(MissingLog::NotProvided, "");
     let mut reports =
@@ -98,11 +99,11 @@ fn is_active(report: &FailureReport) -> bool {
     report.status.as_ref().is_none_or(|status| status.reason.is_none())
 }
 
-fn read_log(rules: &Rules, saved: &SavedLog, secrets: Option<&Secrets>) -> Result<Log, Error> {
-    let secrets = secrets.cloned().unwrap_or_default();
-    let log =
-        tail::from_reader(saved.text()?.as_bytes(), &rules.config.logs, &rules.redactor, &secrets, &rules.catalogue)
-            .map_err(|error| saved.unreadable(error))?;
+fn read_log(rules: &Rules, saved: &SavedLog, instance: Option<&ContainerInstance>) -> Result<Log, Error> {
+    let secrets = instance.map(|it| it.secrets.clone()).unwrap_or_default();
+    let catalogue = rules.catalogue.of(instance.map_or("", |it| &it.namespace));
+    let log = tail::from_reader(saved.text()?.as_bytes(), &rules.config.logs, &rules.redactor, &secrets, catalogue)
+        .map_err(|error| saved.unreadable(error))?;
     Ok(Log { source: log.source.or(Some(LogSource::File)).filter(|_| log.missing.is_none()), ..log })
 }
 
@@ -118,7 +119,8 @@ fn diagnose_again(rules: &Rules, mut report: FailureReport) -> FailureReport {
     for episode in &mut report.spec.earlier_episodes {
         episode.summary = rules.redactor.text(&episode.summary);
     }
-    set_diagnosis(&mut report, &rules.catalogue);
+    let catalogue = rules.catalogue.of(view::namespace(&report));
+    set_diagnosis(&mut report, catalogue);
     report
 }
 
@@ -134,6 +136,6 @@ fn of_bare_log(rules: &Rules, saved: &SavedLog, at: Timestamp) -> Result<Failure
     };
     let mut report = FailureReport { spec, ..FailureReport::default() };
     report.metadata.name = Some(report_name(view::BARE_LOG, &saved.stem, &saved.origin));
-    set_diagnosis(&mut report, &rules.catalogue);
+    set_diagnosis(&mut report, rules.catalogue.of(""));
     Ok(report)
 }

@@ -106,6 +106,10 @@ impl Input {
         Ok(input)
     }
 
+    pub fn has_only_rules(&self) -> bool {
+        self.objects.has_only_rules() && self.logs.is_empty()
+    }
+
     fn add_named_file(&mut self, path: &Path) -> Result<(), Problem> {
         let file = File::open(path)?;
         if file.metadata()?.len() <= MAX_BYTES {

@@ -42,6 +42,7 @@ pub async fn examine(
     let scope = cluster.scope.as_deref();
     let is_whole = scope.is_none() && labels.is_empty();
     let observations = Reader { cluster, notes }.read(labels).await?;
+    let rules = &rules.with_those_of(cluster, notes).await;
 
     let at = at.unwrap_or_else(Timestamp::now);
     let pod_count =

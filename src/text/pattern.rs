@@ -43,6 +43,10 @@ impl<Source: AsRef<str>> Pattern<Source> {
         self.compiled.lock().is_some()
     }
 
+    pub fn release(&self) {
+        self.compiled.lock().take();
+    }
+
     pub fn release_if_idle(&self) {
         self.compiled.lock().take_if(|compiled| !std::mem::take(&mut compiled.was_used));
     }

@@ -5,6 +5,7 @@
 mod commands;
 mod diagnose;
 mod newer_reports;
+mod rules;
 
 use std::{
     io::Write,

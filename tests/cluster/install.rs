@@ -148,7 +148,7 @@ mod alone {
     use super::*;
 
     fn remove_crd() {
-        kubectl(&["delete", "crd", "failurereports.coroner.dev", "--ignore-not-found"]);
+        kubectl(&["delete", "crd", "failurereports.coroner.dev", "failurerules.coroner.dev", "--ignore-not-found"]);
     }
 
     fn crd_has_column(name: &str) -> bool {

@@ -25,4 +25,5 @@ mod operator;
 mod plugin;
 mod readiness;
 mod reset;
+mod rules;
 mod secrets;

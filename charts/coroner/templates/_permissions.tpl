@@ -24,6 +24,9 @@ events:
 reports:
   - {apiGroups: [coroner.dev], resources: [failurereports], verbs: [get, list, watch, create, update, patch, delete]}
   - {apiGroups: [coroner.dev], resources: [failurereports/status], verbs: [update, patch]}
+rules:
+  - {apiGroups: [coroner.dev], resources: [failurerules], verbs: [list, watch]}
+  - {apiGroups: [coroner.dev], resources: [failurerules/status], verbs: [patch]}
 # RBAC cannot limit `create` by name.
 lead:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
@@ -62,7 +65,7 @@ What the configuration calls for, as a list of {in: NAMESPACE, grant: [PURPOSEâ€
 {{- $reset := ($config.remediation).jobReset -}}
 - {in: {{ $home }}, grant: [events, reports, lead]}
 {{- range $namespaces | default (list "*") }}
-- {in: {{ quote . }}, grant: [observe, events, reports {{- if ne (toString $.Values.rbac.engines) "false" }}, engines{{ end }}]}
+- {in: {{ quote . }}, grant: [observe, events, reports, rules {{- if ne (toString $.Values.rbac.engines) "false" }}, engines{{ end }}]}
 {{- end }}
 {{- if not $namespaces }}
 - {in: "*", grant: [observeNamespaces]}

@@ -1,10 +1,13 @@
 {{- /* A template, because Helm never upgrades what is in a chart's crds folder. */}}
 {{- if .Values.crds.enabled }}
-{{- $crd := .Files.Get "files/crd.yaml" | fromYaml }}
-{{- if .Values.crds.keep }}
+{{- range list "files/crd.yaml" "files/rule-crd.yaml" }}
+{{- $crd := $.Files.Get . | fromYaml }}
+{{- if $.Values.crds.keep }}
 {{- $_ := set $crd.metadata.annotations "helm.sh/resource-policy" "keep" }}
 {{- else }}
 {{- $_ := unset $crd.metadata "annotations" }}
 {{- end }}
+---
 {{ toYaml $crd }}
+{{- end }}
 {{- end }}

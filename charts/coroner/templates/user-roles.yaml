@@ -13,5 +13,8 @@ rules:
   - apiGroups: [coroner.dev]
     resources: [failurereports]
     verbs: [{{ $verbs }}]
+  - apiGroups: [coroner.dev]
+    resources: [failurerules]
+    verbs: [{{ $verbs }}{{ if eq $role "edit" }}, update{{ end }}]
 {{- end }}
 {{- end }}

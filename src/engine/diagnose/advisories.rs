@@ -1,8 +1,11 @@
-//! Deprecation warnings, which are worth knowing and are never the cause.
+//! What is worth knowing and is never the cause, such as deprecation warnings.
 
 use memchr::memmem;
 
 use crate::{api::Occurrence, text::pattern::Fixed};
+
+pub const COSTLY_RULES: &str = "This namespace's FailureRules were too costly to run on all of the log. Give each \
+                                pattern a literal word, and fewer repetitions.";
 
 static DEPRECATION: Fixed = Fixed::new(
     r"(?P<api>[\w./-]*v\d\w*) (?P<kind>\w+) is deprecated in (?P<since>v[\d.]+)\+(?:, unavailable in (?P<until>v[\d.]+)\+)?(?:; use (?P<instead>[\w./-]+ \w+))?",

@@ -22,7 +22,10 @@ use self::{
     lines::{Kind, Line},
     scan::{SPECIFIC, Sequel, VAGUE},
 };
-use super::signatures::{Match, Signatures};
+use super::{
+    cost::Allowance,
+    signatures::{Match, Signatures},
+};
 use crate::{
     api::{Cause, Confidence},
     config::{Rule, RuleTag},
@@ -47,13 +50,16 @@ pub struct Reading<'a> {
     burst: Burst,
     /// The position in `hits` of the one that best explains why the program ended.
     fatal: Option<usize>,
+    /// Whether the namespace's own rules were too costly to run on every line.
+    pub is_over_allowance: bool,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(signatures: &'a Signatures, log: &'a str) -> Self {
         let lines = lines::split(log);
-        let (hits, burst) = scan::scan(signatures, &lines);
-        let mut reading = Self { lines, hits, burst, fatal: None };
+        let mut allowance = Allowance::default();
+        let (hits, burst) = scan::scan(signatures, &lines, &mut allowance);
+        let mut reading = Self { lines, hits, burst, fatal: None, is_over_allowance: allowance.ran_out };
         reading.fatal = reading.best();
         if reading.fatal().is_none_or(|hit| hit.found.rule.priority < VAGUE) {
             reading.hits.extend(reading.pieced_together(signatures));

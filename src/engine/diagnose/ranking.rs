@@ -92,6 +92,7 @@ pub fn candidates(input: &DiagnosisInput) -> Vec<Candidate> {
     let mut found: Vec<_> = found.into_iter().map(|candidate| fallback::reproducible(input, candidate)).collect();
     if let Some(best) = found.first_mut() {
         best.finding.advisories.extend(advisories::deprecations(input.occurrence));
+        best.finding.advisories.extend(input.log.is_over_allowance.then(|| advisories::COSTLY_RULES.into()));
     }
     found
 }

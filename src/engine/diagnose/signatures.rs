@@ -2,14 +2,21 @@
 //!
 //! Each pattern is indexed by words that any match must contain, so one pass over a line finds the few patterns worth
 //! running. A built-in pattern is compiled when its words are first seen, which keeps start-up quick and memory small.
+//!
+//! A namespace's own rules are a second, small index in front of the one that all share.
 
 mod literals;
 
-use std::{collections::HashMap, ops::Range, sync::OnceLock};
+use std::{
+    collections::HashMap,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::{
+    cost::{self, Allowance},
     template,
     vocabulary::{self, Vocabulary},
 };
@@ -52,6 +59,8 @@ pub struct Signature {
     /// The rule, with its expressions moved out.
     pub rule: Rule,
     unless: Vec<Pattern>,
+    /// The size of all its patterns, for a namespace's own rule. The others cost nothing of an allowance.
+    cost: usize,
 }
 
 /// A rule that matched.
@@ -78,6 +87,21 @@ pub struct Signatures {
     vocabulary: OnceLock<Option<Vocabulary>>,
     /// The names of the user's rules, which replace built-in ones.
     own_names: Vec<String>,
+    /// What all namespaces share, if these are one namespace's rules.
+    shared: Option<Arc<Signatures>>,
+    /// About how many bytes the rules and the index take.
+    pub memory: usize,
+}
+
+/// Lets go of a namespace's compiled patterns when dropped, so that their memory does not grow with the namespaces.
+pub struct InUse<'a>(&'a Signatures);
+
+impl Drop for InUse<'_> {
+    fn drop(&mut self) {
+        if self.0.shared.is_some() {
+            self.0.all_patterns().for_each(Pattern::release);
+        }
+    }
 }
 
 /// The built-in signatures, and then the rules of the vocabulary.
@@ -97,9 +121,20 @@ pub fn parse(families: &[(&'static str, &str)]) -> Result<Vec<Rule>, Error> {
 impl Signatures {
     pub fn new(own: &[Rule]) -> Result<Self, Error> {
         validate(own)?;
-        let (mut own, mut rules) = (own.to_vec(), parse(FAMILIES)?);
+        Self::build(own.to_vec(), parse(FAMILIES)?, None)
+    }
+
+    /// A namespace's own rules, which have been validated, and then the shared ones.
+    pub fn before(shared: Arc<Self>, own: &[Rule]) -> Result<Self, Error> {
+        Self::build(own.to_vec(), Vec::new(), Some(shared))
+    }
+
+    fn build(mut own: Vec<Rule>, mut rules: Vec<Rule>, shared: Option<Arc<Self>>) -> Result<Self, Error> {
+        let text_bytes = serde_json::to_vec(&own).map_or(0, |json| json.len());
         for rule in own.iter_mut().filter(|rule| rule.tags.is_empty()) {
-            let replaced = rules.iter().find(|built_in| built_in.name == rule.name && built_in.cause == rule.cause);
+            let behind = shared.iter().flat_map(|shared| &shared.signatures).map(|signature| &signature.rule);
+            let replaced =
+                rules.iter().chain(behind).find(|other| other.name == rule.name && other.cause == rule.cause);
             let tags = replaced.into_iter().flat_map(|replaced| &replaced.tags);
             // How sure a rule is stays its author's to say.
             rule.tags.extend(tags.filter(|tag| !matches!(tag, RuleTag::NeedsOperand | RuleTag::NeedsOwnFrame)));
@@ -111,6 +146,8 @@ impl Signatures {
         let mut words: HashMap<Vec<u8>, Vec<usize>> = HashMap::new();
         for mut rule in own.into_iter().chain(rules) {
             rule.examples = Vec::new();
+            let sources = rule.patterns.iter().chain(&rule.unless).filter(|_| shared.is_some());
+            let cost = sources.map(|source| cost::size(source)).sum();
             for source in std::mem::take(&mut rule.patterns) {
                 match literals::required(&source) {
                     Some(required) => {
@@ -121,19 +158,31 @@ impl Signatures {
                 patterns.push((signatures.len(), Pattern::new(source)));
             }
             let unless = std::mem::take(&mut rule.unless).into_iter().map(Pattern::new).collect();
-            signatures.push(Signature { rule, unless });
+            signatures.push(Signature { rule, unless, cost });
         }
         let (words, needed_by): (Vec<_>, Vec<_>) = words.into_iter().unzip();
         let index = AhoCorasick::builder()
             .ascii_case_insensitive(true)
             .kind(Some(AhoCorasickKind::ContiguousNFA))
-            .dense_depth(3)
+            .dense_depth(if shared.is_some() { 1 } else { 3 })
             .build(words)?;
-        Ok(Self { signatures, patterns, index, needed_by, unindexed, vocabulary: OnceLock::new(), own_names })
+        let memory = index.memory_usage() + needed_by.len() * size_of::<[Vec<usize>; 2]>() + text_bytes * 3;
+        let vocabulary = OnceLock::new();
+        Ok(Self { signatures, patterns, index, needed_by, unindexed, vocabulary, own_names, shared, memory })
+    }
+
+    pub fn in_use(&self) -> InUse<'_> {
+        InUse(self)
     }
 
     /// The rules for `source` that match a line or message, each once, leaving out those that `wanted` declines.
-    pub fn matches(&self, source: RuleSource, text: &str, wanted: impl Fn(&Rule) -> bool) -> Vec<Match<'_>> {
+    pub fn matches(
+        &self,
+        source: RuleSource,
+        text: &str,
+        allowance: &mut Allowance,
+        wanted: &dyn Fn(&Rule) -> bool,
+    ) -> Vec<Match<'_>> {
         let mut worth_running = self.unindexed.clone();
         for word in self.index.find_overlapping_iter(text) {
             worth_running.extend(self.needed_by.get(word.pattern().as_usize()).into_iter().flatten());
@@ -142,35 +191,51 @@ impl Signatures {
         worth_running.dedup();
 
         let mut found = Vec::new();
-        let mut settled = None;
+        let (mut settled, mut paid_for) = (None, None);
         for order in worth_running {
             let Some((position, pattern)) = self.patterns.get(order) else { continue };
-            let Some(Signature { rule, unless }) = self.signatures.get(*position) else { continue };
+            let Some(Signature { rule, unless, cost }) = self.signatures.get(*position) else { continue };
             if rule.source != source || settled == Some(position) || !wanted(rule) {
                 continue;
             }
+            if paid_for != Some(position) && !allowance.spend(*cost, text) {
+                continue;
+            }
+            paid_for = Some(position);
             let Some(span) = pattern.find(text) else { continue };
             settled = Some(position);
             if !unless.iter().any(|exception| exception.is_match(text)) {
                 found.push(Match { rule, pattern: Some(pattern), span, order });
             }
         }
+        if let Some(shared) = &self.shared {
+            let behind = shared.matches(source, text, allowance, &|rule| wanted(rule) && !self.replaces(&rule.name));
+            found.extend(behind.into_iter().map(|it| Match { order: it.order + self.patterns.len(), ..it }));
+        }
         found
+    }
+
+    fn replaces(&self, name: &str) -> bool {
+        self.own_names.iter().any(|own| own == name)
     }
 
     /// The rules of the vocabulary that a message fits.
     pub fn meanings<'s>(&'s self, message: &str) -> impl Iterator<Item = Match<'s>> + use<'s> {
-        let build = || {
-            let mut rules = parse(vocabulary::FAMILIES).ok()?;
-            rules.retain(|rule| !self.own_names.contains(&rule.name));
-            Vocabulary::new(rules).ok()
-        };
-        let rules = self.vocabulary.get_or_init(build).as_ref().map(|vocabulary| vocabulary.read(message));
-        rules.into_iter().flatten().map(|rule| Match { rule, pattern: None, span: 0..0, order: usize::MAX })
+        let build = || Vocabulary::new(parse(vocabulary::FAMILIES).ok()?).ok();
+        let shared = self.shared.as_deref().unwrap_or(self);
+        let rules = shared.vocabulary.get_or_init(build).as_ref().map(|vocabulary| vocabulary.read(message));
+        let stands = move |rule: &&Rule| !self.replaces(&rule.name) && !shared.replaces(&rule.name);
+        rules.into_iter().flatten().filter(stands).map(|rule| Match {
+            rule,
+            pattern: None,
+            span: 0..0,
+            order: usize::MAX,
+        })
     }
 
     pub fn has_tag(&self, name: &str, tag: RuleTag) -> bool {
         self.signatures.iter().any(|signature| signature.rule.name == name && signature.rule.tags.contains(&tag))
+            || self.shared.as_ref().is_some_and(|shared| !self.replaces(name) && shared.has_tag(name, tag))
     }
 
     fn all_patterns(&self) -> impl Iterator<Item = &Pattern> {
@@ -184,14 +249,19 @@ impl Signatures {
 
     /// Keeps an operator that has seen every kind of failure from holding every pattern compiled.
     pub fn release_idle(&self) {
-        if self.compiled_count() > MAX_COMPILED_PATTERNS {
+        if let Some(shared) = &self.shared {
+            shared.release_idle();
+        } else if self.compiled_count() > MAX_COMPILED_PATTERNS {
             self.all_patterns().for_each(Pattern::release_if_idle);
         }
     }
 
     /// The match of the highest priority; of equals, the first in the catalogue.
     pub fn best(&self, source: RuleSource, text: &str) -> Option<Match<'_>> {
-        self.matches(source, text, |_| true).into_iter().rev().max_by_key(|found| found.rule.priority)
+        self.matches(source, text, &mut Allowance::default(), &|_| true)
+            .into_iter()
+            .rev()
+            .max_by_key(|found| found.rule.priority)
     }
 }
 

@@ -217,7 +217,8 @@ impl OneShot {
                     if is_sampled {
                         let occurrence = self.pipeline.describe(&failure, held_pod(&failure));
                         let log = instance(&failure).map(|instance| read_log(&instance));
-                        draft.add_occurrence(evidence::complete(occurrence, log, &self.redactor, &self.catalogue));
+                        let catalogue = self.catalogue.of(&failure.report.namespace);
+                        draft.add_occurrence(evidence::complete(occurrence, log, &self.redactor, catalogue));
                     }
                 }
             }
@@ -240,16 +241,11 @@ impl OneShot {
         let build = |(id, draft): (&ReportId, &Draft)| {
             let mut report = FailureReport::empty(id);
             let context = MergeContext { term: None, has_siblings: per_subject.get(&subject(id, draft)) > Some(&1) };
-            draft.merge_into(&mut report, context, NODE_REPORTS, &self.catalogue);
+            let catalogue = self.catalogue.of(&id.namespace);
+            draft.merge_into(&mut report, context, NODE_REPORTS, catalogue);
             let withholds = matches_any(&self.config.logs.diagnosis_only, &id.namespace);
-            fit::for_storage(
-                &mut report.spec,
-                withholds,
-                self.config.reports.max_bytes.0,
-                &self.redactor,
-                &self.catalogue,
-            );
-            status::set_diagnosis(&mut report, &self.catalogue);
+            fit::for_storage(&mut report.spec, withholds, self.config.reports.max_bytes.0, &self.redactor, catalogue);
+            status::set_diagnosis(&mut report, catalogue);
             report
         };
         let mut reports: Vec<FailureReport> = drafts.iter().map(build).collect();

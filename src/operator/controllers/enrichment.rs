@@ -118,7 +118,12 @@ impl Enrichment {
         if spec != report.spec {
             let max_bytes = self.sanitiser.config.reports.max_bytes.0;
             let max_bytes = if self.summaries.overflows() { max_bytes.min(caps::OVERFLOW_BYTES) } else { max_bytes };
-            self.sanitiser.prepare(&mut spec, self.sanitiser.withholds_logs(&id.namespace).await?, max_bytes);
+            self.sanitiser.prepare(
+                &id.namespace,
+                &mut spec,
+                self.sanitiser.withholds_logs(&id.namespace).await?,
+                max_bytes,
+            );
         }
         if spec == report.spec {
             return Ok((facts, report.metadata.generation));

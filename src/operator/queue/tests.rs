@@ -4,6 +4,7 @@ use super::{
     pressure::{BACKLOG, WRITER_SILENCE},
     *,
 };
+use crate::engine::diagnose::Catalogue;
 use crate::{
     api::{Log, Occurrence},
     engine::testing::{Scene, at, ended, replica, status, with},

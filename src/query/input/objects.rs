@@ -12,7 +12,7 @@ use crate::{
     api::{FailureReport, naming::short_hash},
     engine::enrich,
     model::{
-        Change, Decode, Observation, Run, RunKind,
+        Change, Decode, FailureRule, Observation, Run, RunKind,
         kinds::{self, Kind, Model, Observe, Visitor},
         lookup,
     },
@@ -31,6 +31,7 @@ pub struct Objects {
     places: HashMap<String, usize>,
     /// UIDs by kind, namespace and name, for references that lack one.
     uids: HashMap<[String; 3], String>,
+    pub rules: Vec<FailureRule>,
     saw_any: bool,
     newest: Option<Timestamp>,
 }
@@ -55,6 +56,10 @@ impl Objects {
     /// Whether there was no Kubernetes object at all, not even an empty list or an unrelated kind.
     pub fn saw_none(&self) -> bool {
         !self.saw_any
+    }
+
+    pub fn has_only_rules(&self) -> bool {
+        self.saved.is_empty() && !self.rules.is_empty()
     }
 
     pub fn has_workloads(&self) -> bool {
@@ -116,6 +121,10 @@ impl Objects {
         let Some((kind, is_namespaced)) = watched.or_else(run) else { return };
         lookup::keep_only_what_is_read(kind, &mut object);
         tidy(&mut object, "");
+        if kind == kinds::RULES.name {
+            let metadata = typed(&object["metadata"]).unwrap_or_default();
+            return self.rules.push(FailureRule { metadata, spec: object["spec"].take(), ..FailureRule::default() });
+        }
         self.newest = self.newest.max(newest_time(&object));
         let about = ["involvedObject", "regarding"].iter().find_map(|key| object[key]["namespace"].as_str());
         let namespace = if is_namespaced { about.unwrap_or("default") } else { "" }.to_owned();

@@ -61,7 +61,7 @@ fn a_missing_permission_to_watch_owners_is_said_once_and_stops_nothing() {
     let report = namespace.await_report("web", |report| report["status"]["impact"] == "Down");
     assert_eq!(report["spec"]["subject"]["kind"], "Deployment");
     let log = operator.log();
-    for resource in ["deployments", "statefulsets", "daemonsets", "cronjobs"] {
+    for resource in ["deployments", "statefulsets", "daemonsets", "cronjobs", "failurerules"] {
         let said = log.lines().filter(|line| line.contains("carrying on without") && line.contains(resource));
         assert_eq!(said.count(), 1, "{resource} in {log}");
     }

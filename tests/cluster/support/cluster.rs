@@ -103,6 +103,7 @@ pub fn need_tools(names: &[&str]) {
 pub fn install_crd() {
     apply(&run(command(BINARY).args(["generate", "crd"]), ""));
     super::until("reports are served", || api_get("/apis/coroner.dev/v1alpha1/failurereports?limit=1").is_some());
+    super::until("rules are served", || api_get("/apis/coroner.dev/v1alpha1/failurerules?limit=1").is_some());
 }
 
 /// Puts the CRD and the image `coroner:dev` on the cluster, once for the whole run.

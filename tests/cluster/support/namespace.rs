@@ -78,7 +78,7 @@ impl Namespace {
 
     fn path(&self, resource: &str) -> String {
         let group = match resource {
-            "failurereports" => "apis/coroner.dev/v1alpha1",
+            "failurereports" | "failurerules" => "apis/coroner.dev/v1alpha1",
             "jobs" | "cronjobs" => "apis/batch/v1",
             "deployments" | "replicasets" | "statefulsets" | "daemonsets" => "apis/apps/v1",
             "leases" => "apis/coordination.k8s.io/v1",

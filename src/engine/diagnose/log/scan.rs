@@ -10,7 +10,10 @@ use super::{
 };
 use crate::{
     config::{Rule, RuleSource},
-    engine::diagnose::signatures::{Match, Signatures},
+    engine::diagnose::{
+        cost::Allowance,
+        signatures::{Match, Signatures},
+    },
 };
 
 /// Reading stops this far back, or after this many errors.
@@ -61,7 +64,7 @@ impl Hit<'_> {
 }
 
 /// The hits, latest first, and the closing burst.
-pub fn scan<'a>(signatures: &'a Signatures, lines: &[Line]) -> (Vec<Hit<'a>>, Burst) {
+pub fn scan<'a>(signatures: &'a Signatures, lines: &[Line], allowance: &mut Allowance) -> (Vec<Hit<'a>>, Burst) {
     let help_starts = lines.iter().rposition(|line| line.cues.has(Cue::Usage) && !line.framed);
     let (mut hits, mut burst, mut after) = (Vec::new(), Burst::default(), Sequel::default());
     let mut counts: HashMap<&str, usize> = HashMap::new();
@@ -74,7 +77,7 @@ pub fn scan<'a>(signatures: &'a Signatures, lines: &[Line]) -> (Vec<Hit<'a>>, Bu
         let hit = |found, line| Hit { found, line, entry: opening.entry, after, repeats: 0, is_pieced: false };
         for (offset, line) in entry.iter().enumerate().rev().filter(|(_, line)| line.is_spoken()) {
             let wanted = |rule: &Rule| counts.get(rule.name.as_str()).is_none_or(|count| *count < MAX_HITS_PER_RULE);
-            for found in signatures.matches(RuleSource::Log, &line.text, wanted) {
+            for found in signatures.matches(RuleSource::Log, &line.text, allowance, &wanted) {
                 *counts.entry(&found.rule.name).or_default() += 1;
                 hits.push(hit(found, start + offset));
             }

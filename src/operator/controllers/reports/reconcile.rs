@@ -128,7 +128,8 @@ impl Context {
         let mut report = stored.clone();
         let facts_changed =
             stored.status.as_ref().and_then(|status| status.observed_generation) != stored.metadata.generation;
-        status::set_diagnosis(&mut report, &self.sanitiser.catalogue);
+        let namespace = stored.metadata.namespace.as_deref().unwrap_or_default();
+        status::set_diagnosis(&mut report, &self.sanitiser.catalogue.of(namespace));
         let resolution = match state {
             Some(state) => status::resolution(&ReportSummary::from(stored), facts_changed, state.health),
             None => request::resolve(&mut report),

@@ -62,7 +62,7 @@ impl Requests {
         let mut one_shot = OneShot::new(
             Arc::new(config),
             self.sanitiser.redactor.clone(),
-            self.sanitiser.catalogue.clone(),
+            self.sanitiser.catalogue.whole(),
             false,
             now,
         );
@@ -88,7 +88,12 @@ impl Requests {
         for (_, draft) in
             drafts.iter().filter(|(found, draft)| found.namespace == id.namespace && !draft.is_about_a_node())
         {
-            draft.merge_into(&mut merged, MergeContext::default(), &id.namespace, &self.sanitiser.catalogue);
+            draft.merge_into(
+                &mut merged,
+                MergeContext::default(),
+                &id.namespace,
+                &self.sanitiser.catalogue.of(&id.namespace),
+            );
         }
         let spec = merged.spec;
         let is_same = spec.subject.kind.eq_ignore_ascii_case(&subject.kind) && spec.subject.name == subject.name;
@@ -101,7 +106,12 @@ impl Requests {
             ..spec
         };
         let withholds_logs = self.sanitiser.withholds_logs(&id.namespace).await?;
-        self.sanitiser.prepare(&mut report.spec, withholds_logs, self.sanitiser.config.reports.max_bytes.0);
+        self.sanitiser.prepare(
+            &id.namespace,
+            &mut report.spec,
+            withholds_logs,
+            self.sanitiser.config.reports.max_bytes.0,
+        );
         Ok(())
     }
 

@@ -15,6 +15,7 @@ use crate::{
             status,
         },
     },
+    logs::SharedCatalogue,
     metrics::pipeline::PipelineMetrics,
     operator::{
         controllers::remediation_statuses::RemediationStatuses,
@@ -36,7 +37,7 @@ pub type Verdicts = HashMap<ReportId, Verdict>;
 
 pub struct Sweep {
     pub config: Arc<Config>,
-    pub rules_version: String,
+    pub catalogue: SharedCatalogue,
     pub cluster: Snapshots,
     pub summaries: Arc<Summaries>,
     pub remediations: Arc<RemediationStatuses>,
@@ -89,7 +90,7 @@ impl Sweep {
             None => {}
         }
         let is_stale = entry.facts_changed
-            || entry.rules_version != self.rules_version
+            || entry.rules_version != self.catalogue.of(&id.namespace).version()
             || self.remediations.is_unwritten(id)
             || (summary.class.is_some() && status::resolution(summary, false, state.health) != summary.resolution)
             || state.assessment.given(summary.outcome, summary.resolution) != summary.assessment;

@@ -1,9 +1,9 @@
-//! The format of a signature. The built-in ones, under `src/diagnose/signatures/`, are written in it too.
+//! The format of a signature. The built-in ones, under `src/engine/diagnose/signatures/`, are written in it too.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::api::{Cause, Confidence};
+use super::{Cause, Confidence};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -41,7 +41,7 @@ pub struct Rule {
     /// What else is true of a match, which lets Coroner check it against the Pod's spec.
     #[serde(default)]
     pub tags: Vec<RuleTag>,
-    /// Texts that the rule must match. They are checked at start-up.
+    /// Texts that the rule must match. They are checked when it is loaded.
     #[serde(default)]
     pub examples: Vec<String>,
 }
