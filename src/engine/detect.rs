@@ -66,7 +66,8 @@ pub struct Detector {
     terminating: HashMap<Key, terminating::TerminatingPod>,
     /// The instances being followed in each Pod. A status can forget their IDs before it shows that they have ended.
     followed: HashMap<Key, Vec<ContainerInstance>>,
-    jobs: HashMap<Key, jobs::JobRecord>,
+    /// Boxed, since a record is large and up to half of the table is empty.
+    jobs: HashMap<Key, Box<jobs::JobRecord>>,
     cron_jobs: cron_jobs::CronJobs,
     namespace_limits: run_time::NamespaceLimits,
     failed_creates: failed_create::FailedCreates,

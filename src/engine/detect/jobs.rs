@@ -82,11 +82,11 @@ impl Detector {
         }
         let key = Key::of(&job.metadata.uid);
         self.cron_jobs.note_job(job);
-        let previous = self.jobs.remove(&key);
+        let previous = self.jobs.remove(&key).map(|record| *record);
         let previous_outcome = previous.as_ref().map(|record| record.outcome);
         let record = self.refresh_job(previous, job, is_deleted, now);
         let (workload, outcome) = (record.workload.clone(), record.outcome);
-        self.jobs.insert(key, record);
+        self.jobs.insert(key, Box::new(record));
 
         if previous_outcome.is_none() {
             self.check_replacement_by(job, &workload, now);
@@ -161,7 +161,7 @@ impl Detector {
     }
 
     fn job_facts(&self, key: Key) -> Option<JobFacts> {
-        let JobRecord { workload, facts, .. } = self.jobs.get(&key)?;
+        let JobRecord { workload, facts, .. } = &**self.jobs.get(&key)?;
         let events = self.events.about(&workload.namespace, "Job", &workload.subject.name, workload.uid());
         Some(JobFacts { events: oldest_first(events), ..facts.clone() })
     }
@@ -254,13 +254,15 @@ impl Detector {
     }
 
     fn apply_run_time_limits(&mut self, now: Timestamp) {
-        let reached = |(key, record): (&Key, &JobRecord)| {
+        let reached = |key: &Key, record: &JobRecord| {
             let stall = record.stall.as_ref().filter(|stall| stall.deadline.emitted_at.is_none())?;
             let limit = self.run_time_limit(*key, stall, &record.workload.namespace, now)?;
             (now.duration_since(stall.deadline.since) >= limit.time).then_some((*key, limit))
         };
-        for (key, limit) in self.jobs.iter().filter_map(reached).collect::<Vec<_>>() {
-            let Some(JobRecord { stall: Some(stall), facts, .. }) = self.jobs.get_mut(&key) else { continue };
+        for (key, limit) in self.jobs.iter().filter_map(|(key, record)| reached(key, record)).collect::<Vec<_>>() {
+            let Some(JobRecord { stall: Some(stall), facts, .. }) = self.jobs.get_mut(&key).map(Box::as_mut) else {
+                continue;
+            };
             stall.deadline.allowance = limit.time;
             facts.max_run_seconds = Some(limit.time.as_secs());
             facts.blocks_later_runs = limit.is_for_blocking;

@@ -4,20 +4,24 @@ use std::collections::HashMap;
 
 use super::key::Key;
 
-/// Whether the list in progress, if any, has shown an object.
+/// An object's namespace, and whether the list in progress, if any, has shown it. Every record has one, so the flag is
+/// the lowest bit of the namespace's hash.
 #[derive(Clone, Copy)]
-pub struct Presence {
-    namespace: Key,
-    shown: bool,
-}
+pub struct Presence(u64);
+
+const SHOWN: u64 = 1;
 
 impl Presence {
     pub fn new(namespace: &str) -> Self {
-        Self { namespace: Key::of(namespace), shown: true }
+        Self(Key::of(namespace).bits() | SHOWN)
     }
 
-    fn is_within(&self, scope: Option<Key>) -> bool {
-        scope.is_none_or(|namespace| namespace == self.namespace)
+    fn is_shown(self) -> bool {
+        self.0 & SHOWN != 0
+    }
+
+    fn is_within(self, scope: Option<Key>) -> bool {
+        scope.is_none_or(|namespace| namespace.bits() | SHOWN == self.0 | SHOWN)
     }
 }
 
@@ -28,13 +32,13 @@ impl Relist {
     /// Marks everything within a list's scope as not shown yet.
     pub fn begin<'a>(all: impl Iterator<Item = &'a mut Presence>, scope: Option<&str>) {
         let scope = scope.map(Key::of);
-        all.filter(|presence| presence.is_within(scope)).for_each(|presence| presence.shown = false);
+        all.filter(|presence| presence.is_within(scope)).for_each(|presence| presence.0 &= !SHOWN);
     }
 
     /// The objects that a completed list left out.
     pub fn finish<'a>(all: impl Iterator<Item = (&'a Key, &'a Presence)>, scope: Option<&str>) -> Vec<Key> {
         let scope = scope.map(Key::of);
-        all.filter(|(_, presence)| !presence.shown && presence.is_within(scope)).map(|(key, _)| *key).collect()
+        all.filter(|(_, presence)| !presence.is_shown() && presence.is_within(scope)).map(|(key, _)| *key).collect()
     }
 
     pub fn finish_and_remove<T>(table: &mut HashMap<Key, T>, scope: Option<&str>, presence: impl Fn(&T) -> &Presence) {
