@@ -4,13 +4,11 @@
 
 use std::{hint::black_box, sync::LazyLock};
 
-use kube::api::ObjectList;
-
 use crate::{
     api::{Cause, FailureReportSpec, Log, Occurrence, Termination},
     config::Config,
     engine::{diagnose::Catalogue, evidence::tail},
-    k8s::list::Decoded,
+    k8s::{list::Decoded, stream::page::Page},
     model::{Decode, Event, Job, Node, Pod},
     operator::store::Stored,
     text::redact::Redactor,
@@ -81,7 +79,12 @@ pub fn read_input(bytes: &[u8]) {
 /// its mutations stay valid.
 pub fn decode_page(bytes: &[u8]) {
     fn decode<T: Decode>(json: &str) {
-        black_box(serde_json::from_str::<ObjectList<Decoded<T>>>(json).is_ok());
+        let mut take = |text: &str| Ok(Decoded::<T>::first(text)?.1);
+        let (mut page, mut rest) = (Page::default(), json.as_bytes());
+        while let Ok(taken @ 1..) = page.push(rest, &mut take) {
+            rest = &rest[taken..];
+        }
+        black_box(page.finish(&mut take).is_ok());
     }
     let text = String::from_utf8_lossy(bytes);
     let converted = serde_saphyr::from_str::<serde_json::Value>(&text).ok().map(|tree| tree.to_string());

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// Reports are many times the size of Pods.
-const REPORT_PAGE_SIZE: u32 = 25;
+const REPORT_PAGE_SIZE: u32 = 100;
 
 /// It is called on the watch's own task, so it must not wait.
 pub type Callback<T> = Arc<dyn Fn(T) + Send + Sync>;

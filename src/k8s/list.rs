@@ -9,20 +9,19 @@ use kube::{
     api::{ApiResource, ListParams, ObjectMeta},
     core::{DynamicResourceScope, GroupVersionKind},
 };
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, de::Error as _};
 use serde_json::value::RawValue;
 
 use super::{
-    paging::for_each_page,
     server::{Deadline, Error, call_optional},
-    trim::without_managed_fields,
+    stream::Collection,
 };
-use crate::model::{Decode, kinds::Kind};
+use crate::model::{Decode, first, kinds::Kind};
 
-/// A page is held three times over while it is decoded, and a Pod can be 50 kB.
-pub const PAGE_SIZE: u32 = 200;
+/// What client-go asks for.
+pub const PAGE_SIZE: u32 = 500;
 
-/// An object as kube's client and watcher need it, whether or not it could be decoded.
+/// An object as kube's client needs it, whether or not it could be decoded.
 pub struct Decoded<T> {
     metadata: ObjectMeta,
     pub object: Option<Arc<T>>,
@@ -48,36 +47,48 @@ impl<T> fmt::Debug for Decoded<T> {
     }
 }
 
+impl<T: Decode> Decoded<T> {
+    /// Reads the value that `text` begins with, and gives its length. It fails only if that is not whole JSON.
+    pub fn first(text: &str) -> serde_json::Result<(Self, usize)> {
+        match T::decode_first(text) {
+            Ok((object, length)) => {
+                // A watch needs only the version, to resume from.
+                let resource_version = Some(object.metadata().resource_version.clone());
+                let metadata = ObjectMeta { resource_version, ..ObjectMeta::default() };
+                Ok((Self { metadata, object: Some(Arc::new(object)) }, length))
+            }
+            Err(error) if error.is_eof() => Err(error),
+            Err(_) => {
+                let (json, length) = first::<&RawValue>(text)?;
+                Ok((Self { metadata: identity(json.get()), object: None }, length))
+            }
+        }
+    }
+}
+
+/// What can be made out of an object that its model refuses.
+pub(super) fn identity(json: &str) -> ObjectMeta {
+    #[derive(Default, Deserialize)]
+    #[serde(default, rename_all = "camelCase")]
+    struct Identity {
+        name: Option<String>,
+        namespace: Option<String>,
+        resource_version: Option<String>,
+    }
+    #[derive(Default, Deserialize)]
+    struct WithIdentity {
+        metadata: Identity,
+    }
+
+    let Identity { name, namespace, resource_version } =
+        serde_json::from_str::<WithIdentity>(json).unwrap_or_default().metadata;
+    ObjectMeta { name, namespace, resource_version, ..ObjectMeta::default() }
+}
+
 impl<'de, T: Decode> Deserialize<'de> for Decoded<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Default, Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
-        struct Identity {
-            name: Option<String>,
-            namespace: Option<String>,
-            resource_version: Option<String>,
-        }
-        #[derive(Default, Deserialize)]
-        struct WithIdentity {
-            metadata: Identity,
-        }
-
-        let json: Cow<'de, str> = if T::NEEDS_MANAGED_FIELDS {
-            <&RawValue>::deserialize(deserializer)?.get().into()
-        } else {
-            without_managed_fields(deserializer)?.into()
-        };
-        if let Ok(object) = T::decode(&json) {
-            // The watcher needs only the version, to resume from.
-            let metadata = ObjectMeta {
-                resource_version: Some(object.metadata().resource_version.clone()),
-                ..ObjectMeta::default()
-            };
-            return Ok(Self { metadata, object: Some(Arc::new(object)) });
-        }
-        let Identity { name, namespace, resource_version } =
-            serde_json::from_str::<WithIdentity>(&json).unwrap_or_default().metadata;
-        Ok(Self { metadata: ObjectMeta { name, namespace, resource_version, ..ObjectMeta::default() }, object: None })
+        let json = <&RawValue>::deserialize(deserializer)?;
+        Self::first(json.get()).map(|(decoded, _)| decoded).map_err(D::Error::custom)
     }
 }
 
@@ -136,12 +147,16 @@ pub async fn get<T: Decode>(api: &Api<Decoded<T>>, name: &str) -> Result<Option<
     call_optional(api.get(name)).await?.map(Decoded::required).transpose()
 }
 
-/// Passes each object that can be decoded to `each`, a page at a time.
+/// Passes each object that can be decoded to `each`, as it arrives.
 pub async fn for_each<T: Decode>(
     api: &Api<Decoded<T>>,
     params: ListParams,
-    mut each: impl FnMut(Arc<T>),
+    mut each: impl FnMut(Arc<T>) + Send,
 ) -> Result<(), Error> {
-    let each_page = |page: Vec<Decoded<T>>| page.into_iter().filter_map(|item| item.object).for_each(&mut each);
-    for_each_page(api, params, PAGE_SIZE, Deadline::USUAL, each_page).await
+    let mut take = |text: &str| {
+        let (decoded, length) = Decoded::<T>::first(text)?;
+        decoded.object.into_iter().for_each(&mut each);
+        Ok(length)
+    };
+    Collection::of(api).list(params.limit(PAGE_SIZE), Deadline::USUAL, &mut take).await.map(drop)
 }

@@ -9,23 +9,24 @@ use std::{
     time::Duration,
 };
 
-use futures::StreamExt;
 use kube::{
+    Resource,
+    api::{ListParams, WatchParams},
     client::Body,
-    runtime::watcher::{self, Event, watcher},
 };
 use parking_lot::Mutex;
-use prometheus::{IntCounterVec, IntGaugeVec};
+use prometheus::{IntCounter, IntCounterVec, IntGaugeVec};
 use tokio::{
     sync::oneshot,
-    time::{Instant, sleep, timeout},
+    time::{Instant, sleep},
 };
 use tracing::{Instrument, info, info_span, warn};
 
 use super::{
     backoff::Backoff,
     list::{self, Decoded},
-    server::{ApiServer, Error, Hooks},
+    server::{ApiServer, Deadline, Error, Hooks},
+    stream::{Collection, Fate},
 };
 use crate::{
     metrics::Registry,
@@ -33,7 +34,7 @@ use crate::{
 };
 
 /// How long one page of a list may take.
-const PAGE_DEADLINE: Duration = Duration::from_secs(45);
+const PAGE_DEADLINE: Deadline = Deadline(Duration::from_secs(45));
 /// A watch that has gone this long without an error starts its back-off afresh.
 const STABLE_AFTER: Duration = Duration::from_secs(45);
 
@@ -41,6 +42,8 @@ const STABLE_AFTER: Duration = Duration::from_secs(45);
 const UNAVAILABLE_PAUSE: Duration = Duration::from_secs(60);
 /// The server ends a watch on time, so one that lasts this much longer was cut off.
 const OVERDUE: Duration = Duration::from_secs(4);
+/// A watch that says nothing for this much longer than it should last is given up.
+const SILENT: Duration = Duration::from_secs(5);
 /// A watch that ends sooner than this is not reopened at once.
 const SHORTEST_WATCH: Duration = Duration::from_millis(1800);
 
@@ -85,74 +88,86 @@ impl Watches {
 
     /// Watches for ever. `synced` is sent when the first list is complete, or when one of
     /// several namespaces refuses it, since that must not hold up the others.
-    pub async fn run<T>(self, scope: Scope, synced: oneshot::Sender<()>, handle: impl FnMut(Change<Arc<T>>))
+    pub async fn run<T>(self, scope: Scope, synced: oneshot::Sender<()>, handle: impl FnMut(Change<Arc<T>>) + Send)
     where
         T: Decode + Send + Sync + 'static,
     {
-        let span = info_span!("watch", resource = scope.kind.plural, namespace = scope.namespace.as_deref());
-        self.follow(scope, synced, handle).instrument(span).await;
-    }
-
-    async fn follow<T>(self, scope: Scope, synced: oneshot::Sender<()>, mut handle: impl FnMut(Change<Arc<T>>))
-    where
-        T: Decode + Send + Sync + 'static,
-    {
+        let resource = scope.kind.plural;
+        let span = info_span!("watch", resource, namespace = scope.namespace.as_deref());
         let health = Arc::new(Health::new(self.clone(), &scope));
         let client = self.server.client_with("watch", health.clone());
-        let config = watcher::Config {
-            label_selector: Some(scope.label_selector.clone()).filter(|selector| !selector.is_empty()),
-            field_selector: Some(scope.field_selector.clone()).filter(|selector| !selector.is_empty()),
-            timeout: Some(self.timeout.as_secs() as u32),
-            page_size: Some(scope.page_size),
-            ..watcher::Config::default()
+        let collection = Collection::of(&list::api_of::<T>(&client, scope.kind, scope.namespace.as_deref()));
+        let mut sink = Typed {
+            handle: Box::new(handle),
+            resource,
+            namespace: scope.namespace.clone(),
+            received: self.events.with_label_values(&[resource]),
+            undecodable: self.undecodable.clone(),
         };
-        let start =
-            || watcher(list::api_of::<T>(&client, scope.kind, scope.namespace.as_deref()), config.clone()).boxed();
-        let received = self.events.with_label_values(&[scope.kind.plural]);
-        let decoded = |item: Decoded<T>| {
-            received.inc();
-            if item.object.is_none() {
-                self.note_undecodable(scope.kind.plural, &item);
-            }
-            item.object
-        };
+        let watch = Watch { scope, collection, timeout: self.timeout, version: None, synced: Some(synced) };
+        watch.follow(&health, &mut sink).instrument(span).await;
+    }
+}
 
-        let (mut stream, mut synced, mut is_listing) = (start(), Some(synced), true);
-        let mut announce_sync = || synced.take().map(|synced| synced.send(()));
+/// Hides the model, so that the loop is compiled once for all kinds.
+trait Sink: Send {
+    fn begin_list(&mut self);
+    fn end_list(&mut self);
+    /// Gives the length and the version of the object that the text begins with.
+    fn take(&mut self, text: &str, fate: Fate) -> serde_json::Result<(usize, Option<String>)>;
+}
+
+struct Typed<'a, T> {
+    handle: Box<dyn FnMut(Change<Arc<T>>) + Send + 'a>,
+    resource: &'static str,
+    namespace: Option<String>,
+    received: IntCounter,
+    undecodable: IntCounterVec,
+}
+
+impl<T: Decode> Sink for Typed<'_, T> {
+    fn begin_list(&mut self) {
+        (self.handle)(Change::Listing(self.namespace.clone()));
+    }
+
+    fn end_list(&mut self) {
+        (self.handle)(Change::Listed(self.namespace.clone()));
+    }
+
+    fn take(&mut self, text: &str, fate: Fate) -> serde_json::Result<(usize, Option<String>)> {
+        let (mut item, length) = Decoded::<T>::first(text)?;
+        self.received.inc();
+        match (item.object.take(), fate) {
+            (Some(object), Fate::Applied) => (self.handle)(Change::Applied(object)),
+            (Some(object), Fate::Deleted) => (self.handle)(Change::Deleted(object)),
+            (None, _) => {
+                let count = self.undecodable.with_label_values(&[self.resource]);
+                count.inc();
+                if count.get() <= 10 || count.get().is_power_of_two() {
+                    warn!(resource = self.resource, object = ?item, "passing over an object that cannot be decoded");
+                }
+            }
+        }
+        Ok((length, item.meta_mut().resource_version.take()))
+    }
+}
+
+struct Watch {
+    scope: Scope,
+    collection: Collection,
+    timeout: Duration,
+    /// Where to resume from. Without it, everything is listed again.
+    version: Option<String>,
+    synced: Option<oneshot::Sender<()>>,
+}
+
+impl Watch {
+    async fn follow(mut self, health: &Health, sink: &mut dyn Sink) {
         let mut has_said_unavailable = false;
         let (mut backoff, mut calm_from) = (Backoff::default(), Instant::now());
         loop {
-            // The watcher gives up on a silent watch by itself, but would wait for a list for ever.
-            let next = if is_listing {
-                timeout(PAGE_DEADLINE, stream.next()).await.ok().flatten()
-            } else {
-                stream.next().await
-            };
-            let error = match next {
-                Some(Ok(event)) => {
-                    is_listing = matches!(event, Event::Init | Event::InitApply(_));
-                    match event {
-                        Event::Init => handle(Change::Listing(scope.namespace.clone())),
-                        Event::InitApply(item) | Event::Apply(item) => {
-                            decoded(item).into_iter().for_each(|it| handle(Change::Applied(it)))
-                        }
-                        Event::Delete(item) => decoded(item).into_iter().for_each(|it| handle(Change::Deleted(it))),
-                        Event::InitDone => {
-                            handle(Change::Listed(scope.namespace.clone()));
-                            announce_sync();
-                        }
-                    }
-                    // Nothing above waits while a page or a backlog lasts, and captures must not queue behind it.
-                    tokio::task::consume_budget().await;
-                    continue;
-                }
-                Some(Err(error)) => describe(error),
-                None => {
-                    stream = start();
-                    Error::TimedOut
-                }
-            };
-            if scope.kind.is_optional && matches!(error.code(), Some(403 | 404)) {
+            let Err(error) = self.advance(sink).await else { continue };
+            if self.scope.kind.is_optional && matches!(error.code(), Some(403 | 404)) {
                 if !std::mem::replace(&mut has_said_unavailable, true) {
                     warn!(
                         watch = health.name,
@@ -160,13 +175,16 @@ impl Watches {
                     );
                 }
                 // What was known of them can no longer be kept true.
-                handle(Change::Listing(scope.namespace.clone()));
-                handle(Change::Listed(scope.namespace.clone()));
+                sink.begin_list();
+                sink.end_list();
                 health.succeeded();
-                announce_sync();
+                self.announce_sync();
+                self.version = None;
                 sleep(UNAVAILABLE_PAUSE).await;
-                (stream, is_listing) = (start(), true);
                 continue;
+            }
+            if error.code() == Some(410) || matches!(error, Error::Undecodable) {
+                self.version = None;
             }
             if calm_from.elapsed() > STABLE_AFTER {
                 backoff = Backoff::default();
@@ -176,30 +194,40 @@ impl Watches {
                 Some(410) => info!(watch = health.name, "the watch fell too far behind; listing again"),
                 _ => health.set_down(&error, backoff.is_worth_logging()),
             }
-            if error.code() == Some(403) && scope.namespace.is_some() {
-                announce_sync();
+            if error.code() == Some(403) && self.scope.namespace.is_some() {
+                self.announce_sync();
             }
             calm_from = Instant::now() + wait;
             sleep(wait).await;
         }
     }
 
-    fn note_undecodable<T>(&self, resource: &'static str, item: &Decoded<T>) {
-        let count = self.undecodable.with_label_values(&[resource]);
-        count.inc();
-        if count.get() <= 10 || count.get().is_power_of_two() {
-            warn!(resource, object = ?item, "passing over an object that cannot be decoded");
+    /// Makes one list, or follows one watch to its end.
+    async fn advance(&mut self, sink: &mut dyn Sink) -> Result<(), Error> {
+        let selector = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
+        let (label_selector, field_selector) =
+            (selector(&self.scope.label_selector), selector(&self.scope.field_selector));
+        if let Some(version) = &mut self.version {
+            let timeout = Some(self.timeout.as_secs() as u32);
+            let params = WatchParams { label_selector, field_selector, timeout, ..WatchParams::default() };
+            let mut take = |text: &str, fate| Ok(sink.take(text, fate)?.1);
+            return self.collection.watch(&params, version, self.timeout + SILENT, &mut take).await;
         }
+        sink.begin_list();
+        let params = ListParams { label_selector, field_selector, ..ListParams::default() }.limit(self.scope.page_size);
+        let mut take = |text: &str| Ok(sink.take(text, Fate::Applied)?.0);
+        let version = self.collection.list(params, PAGE_DEADLINE, &mut take).await?;
+        if version.is_empty() {
+            return Err(Error::Undecodable);
+        }
+        self.version = Some(version);
+        sink.end_list();
+        self.announce_sync();
+        Ok(())
     }
-}
 
-fn describe(error: watcher::Error) -> Error {
-    match error {
-        watcher::Error::InitialListFailed(error)
-        | watcher::Error::WatchStartFailed(error)
-        | watcher::Error::WatchFailed(error) => error.into(),
-        watcher::Error::WatchError(status) => (*status).into(),
-        watcher::Error::NoResourceVersion => Error::Undecodable,
+    fn announce_sync(&mut self) {
+        self.synced.take().map(|synced| synced.send(()));
     }
 }
 
@@ -253,7 +281,7 @@ impl Health {
 }
 
 impl Hooks for Health {
-    /// The watcher reopens a watch that ends or falls silent, at once and without a word.
+    /// A watch that ends or falls silent is reopened at once, and without a word.
     fn delay(&self, request: &http::Request<Body>) -> Duration {
         let is_watch = request.uri().query().is_some_and(|query| query.contains("watch=true"));
         let previous = std::mem::replace(&mut *self.opened_at.lock(), is_watch.then(Instant::now));

@@ -19,8 +19,6 @@ pub struct CronJob {
 }
 
 impl Decode for CronJob {
-    const NEEDS_MANAGED_FIELDS: bool = true;
-
     fn decode(json: &str) -> serde_json::Result<Self> {
         let writes = serde_json::from_str::<Written>(json).unwrap_or_default().metadata.managed_fields;
         let latest = |wrote: fn(&Fields) -> bool| {

@@ -18,6 +18,10 @@ impl Decode for Job {
         serde_json::from_str(json)
     }
 
+    fn decode_first(text: &str) -> serde_json::Result<(Self, usize)> {
+        super::first(text)
+    }
+
     fn metadata(&self) -> &Meta {
         &self.metadata
     }

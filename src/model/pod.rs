@@ -1,5 +1,7 @@
 //! Pods.
 
+mod scan;
+
 use jiff::Timestamp;
 use k8s_openapi::api::core::v1 as core;
 use serde::Deserialize;
@@ -14,15 +16,20 @@ pub struct Pod {
     pub metadata: Meta,
     pub spec: PodSpec,
     pub status: PodStatus,
-    /// The object's JSON, parsed again only if the Pod fails.
+    /// The object's JSON from its spec onwards, parsed again only if the Pod fails.
     #[serde(skip)]
     json: Box<str>,
 }
 
 impl Decode for Pod {
     fn decode(json: &str) -> serde_json::Result<Self> {
-        let slim: Self = serde_json::from_str(json)?;
-        Ok(Self { json: json.into(), ..slim })
+        Ok(Self::decode_first(json)?.0)
+    }
+
+    fn decode_first(text: &str) -> serde_json::Result<(Self, usize)> {
+        let ((slim, spec_at), length) = super::first_with(scan::Scan(text), text)?;
+        let json = spec_at.and_then(|start| text.get(start..length)).map(|rest| ["{", rest].concat());
+        Ok((Self { json: json.unwrap_or_default().into(), ..slim }, length))
     }
 
     fn metadata(&self) -> &Meta {

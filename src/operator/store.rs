@@ -61,9 +61,6 @@ pub struct Stored {
 }
 
 impl Decode for Stored {
-    /// They take room in etcd, so they count towards `bytes`.
-    const NEEDS_MANAGED_FIELDS: bool = true;
-
     fn decode(json: &str) -> serde_json::Result<Self> {
         let strict = serde_json::from_str(json);
         let is_repaired = strict.is_err();
