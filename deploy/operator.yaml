@@ -172,12 +172,42 @@ rules:
     verbs:
     - get
   - apiGroups:
+    - apps
+    resources:
+    - controllerrevisions
+    verbs:
+    - list
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - get
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumeclaims
+    verbs:
+    - list
+  - apiGroups:
     - ""
     resources:
     - namespaces
     verbs:
     - list
     - watch
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumes
+    verbs:
+    - list
+  - apiGroups:
+    - storage.k8s.io
+    resources:
+    - storageclasses
+    verbs:
+    - list
   - apiGroups:
     - ""
     resources:

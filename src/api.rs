@@ -5,6 +5,8 @@
 //! prints. Every stored enum is open: it keeps a value from a newer release, and writes it back unchanged.
 
 mod cause;
+mod change;
+mod claim;
 mod container;
 mod dropped;
 mod episode;
@@ -31,6 +33,8 @@ mod step;
 mod subject;
 
 pub use cause::*;
+pub use change::*;
+pub use claim::*;
 pub use container::*;
 pub(crate) use dropped::Dropped;
 pub use episode::*;

@@ -6,6 +6,7 @@
 //! JSON from a watch, a list or a file is decoded by [`Decode`] into a model, which the table in [`kinds`] wraps in an
 //! [`Observation`] for the engine.
 
+pub mod claim;
 mod controller;
 mod cron_job;
 mod decode;
@@ -21,6 +22,7 @@ mod meta;
 mod node;
 mod observation;
 mod pod;
+pub mod revision;
 mod run;
 
 pub use controller::*;

@@ -9,6 +9,7 @@
 //! as they are built. A front adds no more than its own format's escaping. The functions in `words` give a report's
 //! text as it is.
 
+mod change;
 mod context;
 mod details;
 mod markdown;
@@ -23,6 +24,8 @@ pub mod tests;
 mod timeline;
 mod words;
 
+#[allow(unused_imports, reason = "for fronts that lay it out themselves")]
+pub use change::Change;
 pub use context::Context;
 pub use markdown::markdown;
 pub use page::{Block, Line, Page};

@@ -28,6 +28,8 @@ rbac:
   aggregate: true
   # Lets Coroner get workflow engines' runs, to learn whether a failed step will be retried. See docs/engines.md.
   engines: true
+  # Lets Coroner look up what lies behind a failure, such as ConfigMaps' metadata and claims. See docs/security.md.
+  lookups: true
 
 serviceAccount:
   create: true

@@ -91,6 +91,17 @@ pub struct PodFacts {
     pub other_containers: Vec<OtherContainer>,
 }
 
+impl PodFacts {
+    /// The names of its PersistentVolumeClaims, with those that are made for its ephemeral volumes.
+    pub(crate) fn claims(&self) -> impl Iterator<Item = String> {
+        self.volumes.iter().filter_map(|volume| match volume.kind.as_str() {
+            "persistentVolumeClaim" => Some(volume.source.clone()),
+            "ephemeral" => Some(format!("{}-{}", self.name, volume.name)),
+            _ => None,
+        })
+    }
+}
+
 /// A Pod condition.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

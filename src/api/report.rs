@@ -10,8 +10,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Episode, EventRecord, FailureReportStatus, Finding, Interval, NodeIncident, Occurrence, Owner, Related, ReportId,
-    Step, Subject, is_default, open_enum::open_enum,
+    ChangeFacts, ClaimFacts, Episode, EventRecord, FailureReportStatus, Finding, Interval, NodeIncident, Occurrence,
+    Owner, Related, ReportId, Step, Subject, is_default, open_enum::open_enum,
 };
 
 /// What happened. Coroner writes this; to ask for a report, create one with only `subject`.
@@ -102,6 +102,12 @@ pub struct FailureReportSpec {
     /// The evidence, oldest first: the first occurrence, the latest, and one for each distinct symptom or cause.
     #[serde(default, skip_serializing_if = "is_default")]
     pub occurrences: Vec<Occurrence>,
+    /// What changed since it last worked. It is added a moment after the report is made.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub change: Option<Box<ChangeFacts>>,
+    /// The Pod's claims that are not bound, or that another Pod holds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub claims: Vec<ClaimFacts>,
     /// The workload's values for the labels that the configuration allows on metrics.
     #[serde(default, skip_serializing_if = "is_default")]
     pub team_labels: BTreeMap<String, String>,

@@ -17,6 +17,8 @@ pub struct Watch {
     pub label_selector: String,
     /// Whether to look after Nodes. By default, only when all namespaces are watched.
     pub nodes: Option<bool>,
+    /// Whether to say when a failing Pod's Secrets were last written. The chart then grants `get` on Secrets.
+    pub secret_metadata: bool,
     /// How long a watch lasts before it is renewed, and so how soon one that hangs is noticed.
     pub timeout: Period,
 }
@@ -28,6 +30,7 @@ impl Default for Watch {
             exclude_namespaces: Vec::new(),
             label_selector: String::new(),
             nodes: None,
+            secret_metadata: false,
             timeout: Period::minutes(1),
         }
     }

@@ -8,7 +8,9 @@
 //! `signatures/`. What needs the spec, the events or the times is code, in [`refine`] and in a file for each family.
 
 mod advisories;
+pub mod bearing;
 mod candidate;
+mod claims;
 mod command;
 mod cost;
 mod cron;
@@ -40,6 +42,7 @@ mod template;
 mod tests;
 mod values;
 mod vocabulary;
+mod way_back;
 
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
@@ -124,6 +127,8 @@ impl Catalogue {
         } else {
             ranking::diagnose(&self.signatures, namespace, spec)
         };
+        claims::explain(namespace, spec, &mut diagnosis.main);
+        way_back::suggest(namespace, spec, &mut diagnosis.main);
         redact::mask_findings(diagnosis.others.iter_mut().chain([&mut diagnosis.main]), namespace, spec);
         size::fit(&mut diagnosis);
         diagnosis

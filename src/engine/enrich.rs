@@ -6,8 +6,12 @@
 //!
 //! To add one, give it a row in [`ENRICHERS`]. A new kind needs a row in `model/lookup.rs`, and a permission.
 
+mod change;
+mod claims;
 mod lookups;
 mod saved;
+#[cfg(test)]
+mod testing;
 pub mod turns;
 
 use jiff::Timestamp;
@@ -20,7 +24,7 @@ use crate::api::{FailureReport, FailureReportSpec};
 /// How many times an enricher may find that it needs more.
 pub const MAX_ROUNDS: usize = 8;
 
-const ENRICHERS: &[Enricher] = &[];
+const ENRICHERS: &[Enricher] = &[change::ENRICHER, claims::ENRICHER];
 
 pub struct Enricher {
     /// Whether it could have anything to add or to take back. If none has, the report is not even read.

@@ -29,7 +29,7 @@ const FRESH_FOR: Duration = Duration::from_secs(4);
 const MAX_CACHED_ANSWERS: usize = 512;
 const MAX_CACHED_OBJECTS: usize = 2 * MAX_LISTED;
 /// A permission that is granted later is noticed within this time.
-const REFUSED_FOR: Duration = Duration::from_secs(600);
+const REFUSED_FOR: Duration = Duration::from_secs(60);
 const MAX_REFUSALS: usize = 2000;
 
 /// Why an answer is [`Outcome::Unavailable`].

@@ -25,7 +25,12 @@ pub async fn from_cluster(
     at: Timestamp,
     notes: &dyn Notes,
 ) {
-    let reader = LookupReader::new(cluster.client.clone(), cluster.deadline(), LOOKUPS_PER_SECOND, false);
+    let reader = LookupReader::new(
+        cluster.client.clone(),
+        cluster.deadline(),
+        LOOKUPS_PER_SECOND,
+        rules.config.watch.secret_metadata,
+    );
     let lacks = |lack| match lack {
         Lack::Permission(complaint) => notes.note(&format!("warning: {complaint}")),
         Lack::Room => notes.note("warning: a list is too long to look through, so the diagnosis goes without it"),

@@ -13,6 +13,7 @@ mod findings;
 mod generated;
 mod keys;
 mod known;
+mod lookups;
 mod nearby;
 mod scan;
 mod spec;

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use super::{
+    change,
     context::Context,
     details,
     page::{Block, Page},
@@ -47,6 +48,7 @@ impl Page {
             page.add("Proposal", remediation.map(describe).unwrap_or_default());
             return page;
         }
+        page.add("What changed", change::blocks(report, context.now));
         page.add("Affected", details::affected(report));
         page.add("Next steps", main.map(steps).unwrap_or_default());
         for finding in status.iter().flat_map(|status| &status.findings) {

@@ -78,10 +78,13 @@ fn by_default_the_operator_reads_no_secret_and_changes_no_workload() {
     let operator = Operator::shared();
     let user = service_account(operator);
     assert!(may(&user, "default", "get pods --subresource log"));
+    for request in ["list persistentvolumeclaims", "list persistentvolumes", "list storageclasses"] {
+        assert!(may(&user, "default", request), "{request}");
+    }
     for request in ["get secrets", "list secrets", "create pods"] {
         assert!(!may(&user, &operator.namespace, request), "{request}");
     }
-    for request in ["get secrets", "get configmaps", "patch pods", "delete jobs", "patch nodes", "patch crd"] {
+    for request in ["get secrets", "list configmaps", "patch pods", "delete jobs", "patch nodes", "patch crd"] {
         assert!(!may(&user, "default", request), "{request}");
     }
 }

@@ -15,6 +15,8 @@ mod availability;
 mod busy_hour;
 mod capture;
 mod causes;
+mod changes;
+mod claims;
 mod cordon;
 mod engines;
 mod faults;

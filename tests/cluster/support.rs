@@ -16,6 +16,7 @@ mod cluster;
 mod metrics;
 mod monitoring;
 mod namespace;
+mod one_off;
 mod operator;
 mod wait;
 mod workloads;

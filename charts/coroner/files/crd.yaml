@@ -65,6 +65,255 @@ spec:
               What happened. Coroner writes this; to ask for a report, create one with only
               `subject`.
             properties:
+              change:
+                description: >-
+                  What changed since it last worked. It is added a moment after the report is
+                  made.
+                nullable: true
+                properties:
+                  at:
+                    description: When the failing revision was rolled out, or the CronJob's template was edited.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  changeCause:
+                    description: The revision's `kubernetes.io/change-cause`, redacted.
+                    type: string
+                  configMapsUnchecked:
+                    description: True when the Pod uses a ConfigMap whose last change is not known.
+                    type: boolean
+                  differences:
+                    description: What differs, with what bears on the cause first.
+                    items:
+                      description: One thing that differs.
+                      properties:
+                        at:
+                          description: "For a ConfigMap or Secret: when it was written."
+                          format: date-time
+                          nullable: true
+                          type: string
+                        edit:
+                          default: Changed
+                          description: Changed, Added or Removed.
+                          type: string
+                        field:
+                          default: ""
+                          description: >-
+                            A field of the Pod, such as `containers[app].env[REQUEST_TIMEOUT]`, or else
+                            `configMap[NAME]` or `secret[NAME]`.
+                          type: string
+                        from:
+                          description: >-
+                            The old value, redacted. The values of variables, headers and annotations are
+                            never stored.
+                          type: string
+                        inError:
+                          description: True when the error names it.
+                          type: boolean
+                        manager:
+                          description: "For a ConfigMap or Secret: the field manager that wrote it."
+                          type: string
+                        to:
+                          description: The new value, likewise.
+                          type: string
+                      type: object
+                    type: array
+                  failedAfterSeconds:
+                    description: How long after that the failure began, at the least.
+                    format: int64
+                    nullable: true
+                    type: integer
+                  fromRevision:
+                    description: >-
+                      The revision that it is compared with. Absent if none is kept, or the rollout
+                      was long before the failure.
+                    format: int64
+                    nullable: true
+                    type: integer
+                  lastGoodRun:
+                    description: "For a CronJob's run: the Job that it is compared with."
+                    type: string
+                  managedBy:
+                    description: >-
+                      What manages the workload. Absent if nothing does, or if this revision was made
+                      by hand.
+                    nullable: true
+                    properties:
+                      kind:
+                        default: ""
+                        description: "`Helm`, `ArgoCD`, `Flux`, or the kind of the object that owns the workload."
+                        type: string
+                      name:
+                        description: The release, Application, Kustomization, HelmRelease or owner.
+                        type: string
+                      namespace:
+                        description: A Helm release's namespace.
+                        type: string
+                    type: object
+                  moreDifferences:
+                    description: How many differences are left out.
+                    format: uint32
+                    minimum: 0.0
+                    type: integer
+                  previous:
+                    description: "How the revision or run that it is compared with stands: Serving, Succeeded, Retired or Failing."
+                    nullable: true
+                    type: string
+                  replacedByRevision:
+                    description: A later revision that has been rolled out since.
+                    format: int64
+                    nullable: true
+                    type: integer
+                  stillServing:
+                    description: How many Pods of that revision are Ready.
+                    format: uint32
+                    minimum: 0.0
+                    type: integer
+                  toRevision:
+                    description: The revision that fails.
+                    format: int64
+                    nullable: true
+                    type: integer
+                type: object
+              claims:
+                description: The Pod's claims that are not bound, or that another Pod holds.
+                items:
+                  description: A claim that is not bound, or that another Pod holds.
+                  properties:
+                    accessModes:
+                      description: The access modes that it asks for.
+                      items:
+                        type: string
+                      type: array
+                    classes:
+                      description: >-
+                        The cluster's StorageClasses, its own and the default first. Absent if they
+                        could not be read.
+                      items:
+                        description: A StorageClass.
+                        properties:
+                          default:
+                            description: True for the cluster's default.
+                            type: boolean
+                          name:
+                            default: ""
+                            description: The class's name.
+                            type: string
+                          provisioner:
+                            default: ""
+                            description: What makes its volumes.
+                            type: string
+                        type: object
+                      nullable: true
+                      type: array
+                    events:
+                      description: Its latest events, oldest first.
+                      items:
+                        description: A Kubernetes Event.
+                        properties:
+                          container:
+                            description: The container that it is about, if any.
+                            type: string
+                          count:
+                            description: How many times it was recorded.
+                            format: uint32
+                            minimum: 0.0
+                            type: integer
+                          firstSeen:
+                            description: When it was first recorded.
+                            format: date-time
+                            nullable: true
+                            type: string
+                          lastSeen:
+                            description: When it was last recorded.
+                            format: date-time
+                            nullable: true
+                            type: string
+                          message:
+                            description: The event's message, redacted.
+                            type: string
+                          reason:
+                            description: The event's reason, such as `FailedMount`.
+                            type: string
+                          type:
+                            description: "`Normal` or `Warning`."
+                            type: string
+                        type: object
+                      type: array
+                    heldBy:
+                      description: The other Pods that hold it, where only one Pod or node may.
+                      items:
+                        description: A Pod that uses a claim.
+                        properties:
+                          node:
+                            default: ""
+                            description: Its node.
+                            type: string
+                          pod:
+                            default: ""
+                            description: The Pod's name.
+                            type: string
+                        type: object
+                      type: array
+                    name:
+                      default: ""
+                      description: The claim's name.
+                      type: string
+                    phase:
+                      default: ""
+                      description: "`Pending`, `Bound` or `Lost`."
+                      type: string
+                    selectedNode:
+                      description: >-
+                        The node that the scheduler has chosen, and for which it waits to be
+                        provisioned.
+                      type: string
+                    size:
+                      description: The size that it asks for.
+                      type: string
+                    storageClass:
+                      description: >-
+                        Its StorageClass. Absent if it asks for the default, and empty if it asks for
+                        none.
+                      nullable: true
+                      type: string
+                    volumeName:
+                      description: The volume that it names.
+                      type: string
+                    volumes:
+                      description: >-
+                        The PersistentVolumes that come nearest to it. Absent if they could not be
+                        read, or play no part.
+                      items:
+                        description: A PersistentVolume, as it stands to a claim.
+                        properties:
+                          accessModes:
+                            default: []
+                            description: Its access modes.
+                            items:
+                              type: string
+                            type: array
+                          misfits:
+                            description: "How it does not fit the claim: Taken, Released, Class, Size, AccessMode, VolumeMode or Selector."
+                            items:
+                              type: string
+                            type: array
+                          name:
+                            default: ""
+                            description: The volume's name.
+                            type: string
+                          size:
+                            default: ""
+                            description: Its size.
+                            type: string
+                          storageClass:
+                            description: Its StorageClass.
+                            type: string
+                        type: object
+                      nullable: true
+                      type: array
+                  type: object
+                type: array
               class:
                 description: |-
                   The class of symptom that the report gathers: Run (everything about one Job or Pod), Exit, Memory, Image, SetUp,

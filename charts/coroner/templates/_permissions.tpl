@@ -18,6 +18,16 @@ engines:
   - {apiGroups: [sparkoperator.k8s.io], resources: [sparkapplications], verbs: [get]}
   - {apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [get]}
   - {apiGroups: [kubeflow.org], resources: [jaxjobs, mpijobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs], verbs: [get]}
+# Looked up when a failure needs them. Of a ConfigMap only the metadata is asked for, which RBAC cannot express.
+lookups:
+  - {apiGroups: [apps], resources: [controllerrevisions], verbs: [list]}
+  - {apiGroups: [""], resources: [configmaps], verbs: [get]}
+  - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [list]}
+lookupsInCluster:
+  - {apiGroups: [""], resources: [persistentvolumes], verbs: [list]}
+  - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [list]}
+secretMetadata:
+  - {apiGroups: [""], resources: [secrets], verbs: [get]}
 events:
   - {apiGroups: [""], resources: [events], verbs: [list, watch]}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
@@ -61,14 +71,21 @@ What the configuration calls for, as a list of {in: NAMESPACE, grant: [PURPOSEâ€
 {{- $namespaces := ($config.watch).namespaces -}}
 {{- $nodes := ($config.watch).nodes -}}
 {{- $nodes = kindIs "bool" $nodes | ternary $nodes (empty $namespaces) -}}
+{{- $lookups := ne (toString .Values.rbac.lookups) "false" -}}
 {{- $cordon := ($config.remediation).cordon -}}
 {{- $reset := ($config.remediation).jobReset -}}
 - {in: {{ $home }}, grant: [events, reports, lead]}
 {{- range $namespaces | default (list "*") }}
 - {in: {{ quote . }}, grant: [observe, events, reports, rules {{- if ne (toString $.Values.rbac.engines) "false" }}, engines{{ end }}]}
+{{- if $lookups }}
+- {in: {{ quote . }}, grant: [lookups]}
+{{- end }}
+{{- if ($config.watch).secretMetadata }}
+- {in: {{ quote . }}, grant: [secretMetadata]}
+{{- end }}
 {{- end }}
 {{- if not $namespaces }}
-- {in: "*", grant: [observeNamespaces]}
+- {in: "*", grant: [observeNamespaces {{- if $lookups }}, lookupsInCluster{{ end }}]}
 {{- end }}
 {{- if $nodes }}
 - {in: "*", grant: [observeNodes]}

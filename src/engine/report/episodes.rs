@@ -35,6 +35,7 @@ pub fn end_if_returned(report: &mut FailureReport, failed_at: Option<Timestamp>)
     spec.earlier_count = spec.count;
     spec.episode_since = None;
     spec.occurrences.clear();
+    (spec.change, spec.claims) = (None, Vec::new());
     spec.explained_by = None;
     spec.superseded = false;
     true

@@ -47,7 +47,7 @@ pub fn for_storage(
 
 fn spec(spec: &mut FailureReportSpec, max_bytes: usize, catalogue: &Catalogue) {
     let budget = max_bytes.saturating_sub(METADATA_BYTES + status_budget(max_bytes));
-    let steps: [&dyn Fn(&mut FailureReportSpec) -> bool; 8] = [
+    let steps: [&dyn Fn(&mut FailureReportSpec) -> bool; 9] = [
         &|spec| shorten_longest_log(spec, USEFUL_LOG_BYTES, catalogue),
         &|spec| spec.node.as_mut().is_some_and(|node| halve(&mut node.affected, 5) | halve(&mut node.events, 2)),
         &|spec| spec.occurrences.iter_mut().fold(false, |any, occurrence| any | shed_detail(occurrence, 4)),
@@ -63,6 +63,7 @@ fn spec(spec: &mut FailureReportSpec, max_bytes: usize, catalogue: &Catalogue) {
             entries > 4 || spans > 2 || episodes > 1
         },
         &|spec| spec.occurrences.iter_mut().fold(false, |any, occurrence| any | shed_detail(occurrence, 0)),
+        &|spec| spec.change.take().is_some() || spec.claims.pop().is_some(),
         &|spec| {
             spec.job.as_mut().is_some_and(|job| halve(&mut job.events, 0)) || shorten_longest_log(spec, 0, catalogue)
         },

@@ -55,7 +55,12 @@ impl Enrichment {
         let Writer { queue, summaries, sanitiser, leadership, metrics, .. } = writer;
         let config = &sanitiser.config;
         Self {
-            reader: LookupReader::new(server.client("lookup"), LOOKUP_DEADLINE, LOOKUPS_PER_SECOND, false),
+            reader: LookupReader::new(
+                server.client("lookup"),
+                LOOKUP_DEADLINE,
+                LOOKUPS_PER_SECOND,
+                config.watch.secret_metadata,
+            ),
             store: Store::new(
                 server.client_with("enrich", Arc::new(leadership.clone())),
                 config.reports.requests_per_second.min(REPORT_REQUESTS_PER_SECOND),

@@ -77,6 +77,14 @@ fn identifiers(spec: &FailureReportSpec) -> Vec<&str> {
         names.extend([&node.facts.name, &node.boot_id, &node.facts.kubelet_version, &node.facts.runtime]);
         names.extend(node.affected.iter().flat_map(|pod| [&pod.namespace, &pod.name, &pod.workload, &pod.container]));
     }
+    for change in spec.change.iter() {
+        names.extend(change.managed_by.iter().map(|manager| &manager.name).chain([&change.last_good_run]));
+        names.extend(change.differences.iter().map(|it| if it.is_a_moved_tag() { &it.from } else { &it.field }));
+    }
+    for claim in &spec.claims {
+        names.extend(claim.held_by.iter().flat_map(|it| [&it.pod, &it.node]).chain([&claim.name, &claim.volume_name]));
+        names.extend(claim.volumes.iter().flatten().map(|volume| &volume.name).chain(&claim.storage_class));
+    }
     spec.occurrences.iter().for_each(|occurrence| add_identifiers(occurrence, &mut names));
     let mut names: Vec<&str> = names.into_iter().map(String::as_str).collect();
     names.extend(spec.occurrences.iter().flat_map(objects_in_messages));

@@ -12,7 +12,7 @@ use crate::{
 /// The kubelet's own limit for a termination message.
 const TERMINATION_MESSAGE_BYTES: usize = 4096;
 const MESSAGE_BYTES: usize = 2048;
-const NAME_BYTES: usize = 512;
+pub(super) const NAME_BYTES: usize = 512;
 const ARGUMENT_BYTES: usize = 1024;
 const COMMAND_BYTES: usize = 4096;
 const ELLIPSIS: &str = " […] ";
@@ -30,6 +30,8 @@ impl Redactor {
             node.affected.iter_mut().for_each(|pod| self.clean(&mut pod.state, NAME_BYTES));
             self.clean_events(&mut node.events);
         }
+        spec.change.iter_mut().for_each(|change| self.clean_change(change));
+        spec.claims.iter_mut().for_each(|claim| self.clean_claim(claim));
         spec.occurrences.iter_mut().for_each(|occurrence| self.clean_occurrence(occurrence));
     }
 
@@ -99,7 +101,7 @@ impl Redactor {
         }
     }
 
-    fn clean_events(&self, events: &mut [EventRecord]) {
+    pub(super) fn clean_events(&self, events: &mut [EventRecord]) {
         for event in events {
             self.clean_status(&mut event.reason, &mut event.message);
             self.clean(&mut event.kind, NAME_BYTES);
@@ -150,7 +152,7 @@ fn handlers(container: &mut ContainerFacts) -> impl Iterator<Item = &mut Handler
 }
 
 /// Cuts out the middle: a message begins with what was tried, and ends with why it failed.
-fn bound(text: &mut String, max_bytes: usize) {
+pub(super) fn bound(text: &mut String, max_bytes: usize) {
     if text.len() > max_bytes {
         let room = max_bytes - ELLIPSIS.len();
         *text = [head(text, room / 3), ELLIPSIS, foot(text, room - room / 3)].concat();

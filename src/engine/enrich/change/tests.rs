@@ -1,0 +1,282 @@
+use serde_json::{Value, json};
+
+use crate::{
+    api::{ChangeFacts, FailureReport, Previous},
+    engine::{
+        enrich::testing::{enriched, report},
+        testing::{at, with},
+    },
+};
+
+/// When the failing revision is rolled out.
+const ROLLOUT: i64 = 100_000;
+const UNDO: &str = "kubectl -n shop rollout undo deployment/api --to-revision=6";
+const BAD_TIMEOUT: &str = "ValueError: invalid value for REQUEST_TIMEOUT";
+const REFUSED: &str = "error: dial tcp 10.0.0.9:5432: connect: connection refused";
+
+fn template(container: Value) -> Value {
+    json!({"spec": {"containers": [with(json!({"name": "app", "image": "api:1"}), container)]}})
+}
+
+fn variable(name: &str, value: &str) -> Value {
+    template(json!({"env": [{"name": name, "value": value}]}))
+}
+
+fn replica_set(number: i64, created: i64, ready: u32, template: Value) -> Value {
+    json!({
+        "kind": "ReplicaSet", "spec": {"template": template}, "status": {"readyReplicas": ready},
+        "metadata": {
+            "name": format!("api-h{number}"), "namespace": "shop", "creationTimestamp": at(created),
+            "annotations": {"deployment.kubernetes.io/revision": number.to_string()},
+            "ownerReferences": [{"kind": "Deployment", "name": "api"}],
+        },
+    })
+}
+
+fn pod(number: i64, container: Value) -> Value {
+    json!({
+        "kind": "Pod",
+        "metadata": {
+            "name": "old", "namespace": "shop", "labels": {"pod-template-hash": format!("h{number}")},
+            "creationTimestamp": at(0), "ownerReferences": [{"kind": "ReplicaSet", "name": format!("api-h{number}")}],
+        },
+        "status": {"conditions": [{"type": "Ready", "status": "True"}], "containerStatuses": [with(json!({"name": "app"}), container)]},
+    })
+}
+
+fn crash(number: i64, second: i64, log: &str) -> Value {
+    json!({
+        "id": format!("{number}-{second}"), "at": at(second), "symptom": "Exited", "log": {"text": format!("{log}\n")},
+        "pod": {"name": "new", "revision": format!("h{number}"), "revisionNumber": number, "createdAt": at(second - 5)},
+        "container": {"name": "app", "imageId": "reg/api@sha256:bb"},
+        "termination": {"exitCode": 1, "startedAt": at(second - 1), "finishedAt": at(second)},
+    })
+}
+
+fn failing(occurrences: &[Value]) -> FailureReport {
+    let subject = json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": "api"});
+    report(json!({"subject": subject, "class": "Exit", "firstSeen": occurrences[0]["at"], "occurrences": occurrences}))
+}
+
+fn after(old: Value, new: Value, log: &str, others: &[Value]) -> FailureReport {
+    let revisions = [replica_set(6, 0, 2, old), replica_set(7, ROLLOUT, 0, new)];
+    enriched(failing(&[crash(7, ROLLOUT + 5, log)]), &[&revisions, others].concat(), ROLLOUT + 60)
+}
+
+fn change(report: &FailureReport) -> &ChangeFacts {
+    report.spec.change.as_ref().unwrap()
+}
+
+fn lines(report: &FailureReport) -> Vec<String> {
+    let line = |it: &crate::api::Difference| format!("{} {:?} {} > {}", it.field, it.edit, it.from, it.to);
+    change(report).differences.iter().map(|it| line(it).trim_end_matches([' ', '>']).to_owned()).collect()
+}
+
+fn first_step(report: &FailureReport) -> String {
+    let step = report.diagnosis().unwrap().suggestions.first().cloned().unwrap_or_default();
+    if step.command.is_empty() { step.text } else { step.command }
+}
+
+fn goes_back(report: &FailureReport) -> bool {
+    report.diagnosis().unwrap().suggestions.iter().any(|step| step.text.starts_with("Go back"))
+}
+
+#[test]
+fn the_variable_that_the_error_names_comes_first_and_has_no_value() {
+    let container = |image, value| {
+        template(
+            json!({"image": image, "env": [{"name": "A", "value": value}, {"name": "REQUEST_TIMEOUT", "value": value}]}),
+        )
+    };
+    let report = after(container("api:1", "thirty"), container("api:2", "forty"), BAD_TIMEOUT, &[]);
+    assert_eq!(lines(&report)[0], "containers[app].env[REQUEST_TIMEOUT] Changed");
+    assert!(lines(&report).contains(&"containers[app].image Changed api:1 > api:2".into()));
+    let facts = change(&report);
+    assert_eq!((facts.from_revision, facts.to_revision, facts.still_serving), (Some(6), Some(7), 2));
+    assert_eq!((facts.at, first_step(&report).as_str()), (Some(at(ROLLOUT)), UNDO));
+    let stored = json!(report).to_string();
+    assert!(!stored.contains("thirty") && !stored.contains("forty"), "{stored}");
+}
+
+#[test]
+fn the_lowered_limit_comes_first_beside_a_memory_kill() {
+    let container = |image, limit| template(json!({"image": image, "resources": {"limits": {"memory": limit}}}));
+    let killed = with(crash(7, ROLLOUT + 5, ""), json!({"termination": {"exitCode": 137, "reason": "OOMKilled"}}));
+    let revisions =
+        [replica_set(6, 0, 2, container("api:1", "1Gi")), replica_set(7, ROLLOUT, 0, container("api:2", "64Mi"))];
+    let report = enriched(failing(&[killed]), &revisions, ROLLOUT + 60);
+    assert_eq!(lines(&report)[0], "containers[app].resources.limits.memory Changed 1Gi > 64Mi");
+}
+
+#[test]
+fn every_part_of_a_template_is_compared() {
+    let old = template(json!({
+        "args": ["--port=80"], "readinessProbe": {"httpGet": {"path": "/ready"}},
+        "volumeMounts": [{"name": "data", "mountPath": "/data"}], "env": [{"name": "GONE", "value": "x"}],
+    }));
+    let new = template(json!({
+        "args": ["--port=81"], "readinessProbe": {"httpGet": {"path": "/readyz"}},
+        "livenessProbe": {"tcpSocket": {"port": 80}}, "securityContext": {"runAsUser": 1000},
+        "env": [{"name": "KEY", "valueFrom": {"configMapKeyRef": {"name": "settings", "key": "k"}}}],
+    }));
+    let new = with(new, json!({"spec": {"serviceAccountName": "api", "serviceAccount": "api"}}));
+    let mut found = lines(&after(old, new, "boom", &[]));
+    found.sort();
+    assert_eq!(
+        found,
+        [
+            r#"containers[app].args Changed ["--port=80"] > ["--port=81"]"#,
+            "containers[app].env[GONE] Removed",
+            "containers[app].env[KEY] Added  > configMapKeyRef: {name: settings, key: k}",
+            "containers[app].livenessProbe Added  > tcpSocket: {port: 80}",
+            "containers[app].readinessProbe.httpGet.path Changed /ready > /readyz",
+            "containers[app].securityContext.runAsUser Added  > 1000",
+            "containers[app].volumeMounts[/data] Removed name: data, mountPath: /data",
+            "serviceAccountName Added  > api",
+        ]
+    );
+}
+
+#[test]
+fn no_secret_is_stored_wherever_a_template_holds_it() {
+    let holding = |secret: &str, plain: &str| {
+        let probe = json!({"httpGet": {"httpHeaders": [{"name": "X-Pass", "value": plain}]}});
+        let container = json!({
+            "command": ["mysql", "--password"], "args": [secret, format!("--other={secret}x9")],
+            "env": [{"name": "DB_PASSWORD", "value": format!("{secret}x9")}, {"name": "MODE", "value": plain}],
+            "readinessProbe": probe, format!("{}Probe", if plain == "lemon" { "liveness" } else { "startup" }): probe,
+        });
+        let volume = json!({"name": plain.len().to_string(), "csi": {"volumeAttributes": {"key": plain}}});
+        with(template(container), json!({"metadata": {"annotations": {"note": plain}}, "spec": {"volumes": [volume]}}))
+    };
+    for cause in ["kubectl set env deploy/api MODE=apricot --record", "make MODE=apricot", "mode: lemon -> apricot"] {
+        let new = replica_set(7, ROLLOUT, 0, holding("Tr0ub4dor", "apricot"));
+        let new = with(new, json!({"metadata": {"annotations": {"kubernetes.io/change-cause": cause}}}));
+        let objects = [replica_set(6, 0, 2, holding("hunter2222", "lemon")), new];
+        let report = enriched(failing(&[crash(7, ROLLOUT + 5, "boom")]), &objects, ROLLOUT + 60);
+        let stored = json!(report).to_string();
+        assert!(change(&report).differences.len() > 7 && !change(&report).change_cause.is_empty(), "{stored}");
+        assert!(!["Tr0ub4dor", "hunter2222", "lemon", "apricot"].iter().any(|it| stored.contains(it)), "{stored}");
+    }
+}
+
+#[test]
+fn of_a_long_script_the_part_that_differs_is_kept() {
+    let script = |word| template(json!({"command": ["sh", "-c", format!("{0}{word}; {0}", "echo é; ".repeat(200))]}));
+    let found = lines(&after(script("migrate"), script("serve"), "boom", &[])).remove(0);
+    assert!(found.contains("migrate") && found.contains("serve") && found.len() < 300, "{found}");
+}
+
+#[test]
+fn a_rollout_long_before_is_no_change_unless_the_crashes_may_be_as_old() {
+    let objects = [replica_set(6, 0, 0, variable("A", "1")), replica_set(7, ROLLOUT, 0, variable("A", "2"))];
+    let later = ROLLOUT + 86_400;
+    let of_first_pod = |restarts| {
+        let patch = json!({"pod": {"createdAt": at(ROLLOUT)}, "container": {"restartCount": restarts}});
+        enriched(failing(&[with(crash(7, later, REFUSED), patch)]), &objects, later)
+    };
+    let (sudden, all_along) = (of_first_pod(2), of_first_pod(290));
+    assert!(lines(&sudden).is_empty() && change(&sudden).from_revision.is_none() && !goes_back(&sudden));
+    assert_eq!((change(&all_along).from_revision, first_step(&all_along).as_str()), (Some(6), UNDO));
+}
+
+#[test]
+fn a_dependency_that_fails_some_minutes_after_a_rollout_is_no_reason_to_go_back() {
+    let objects = [replica_set(6, 0, 0, variable("A", "1")), replica_set(7, ROLLOUT, 0, variable("A", "2"))];
+    let report = enriched(failing(&[crash(7, ROLLOUT + 120, REFUSED)]), &objects, ROLLOUT + 130);
+    assert!(lines(&report).len() == 1 && !goes_back(&report));
+}
+
+#[test]
+fn a_revision_that_never_worked_is_passed_over_and_one_that_stopped_working_is_not() {
+    for (rolled_out, expected) in [(ROLLOUT - 110, (6, Previous::Retired)), (50, (7, Previous::Failing))] {
+        let objects = [(6, 0), (7, rolled_out), (8, ROLLOUT)]
+            .map(|(number, created)| replica_set(number, created, 0, variable("REQUEST_TIMEOUT", &number.to_string())));
+        let crashes = [crash(7, ROLLOUT - 100, BAD_TIMEOUT), crash(8, ROLLOUT + 5, BAD_TIMEOUT)];
+        let report = enriched(failing(&crashes), &objects, ROLLOUT + 60);
+        assert_eq!(change(&report).from_revision.zip(change(&report).previous), Some(expected));
+        assert_eq!(goes_back(&report), expected.1 == Previous::Retired);
+    }
+}
+
+#[test]
+fn an_old_pod_that_is_ready_between_crashes_does_not_serve() {
+    let crashing = pod(6, json!({"lastState": {"terminated": {"finishedAt": at(ROLLOUT + 50)}}}));
+    let report = after(variable("REQUEST_TIMEOUT", "1"), variable("REQUEST_TIMEOUT", "2"), BAD_TIMEOUT, &[crashing]);
+    assert!(change(&report).previous == Some(Previous::Failing) && !goes_back(&report));
+}
+
+#[test]
+fn nothing_goes_back_over_data_that_has_moved_on() {
+    let log = "error: Dirty database version 42. Fix and force version.";
+    let report = after(template(json!({})), template(json!({"image": "api:2"})), log, &[]);
+    assert!(first_step(&report).starts_with("Do not roll back") && !goes_back(&report), "{}", first_step(&report));
+}
+
+#[test]
+fn the_way_back_fits_who_manages_the_workload() {
+    let helm = json!({"meta.helm.sh/release-name": "store", "meta.helm.sh/release-namespace": "apps"});
+    let write =
+        |manager, second| json!({"manager": manager, "time": at(second), "fieldsV1": {"f:spec": {"f:template": {}}}});
+    for (metadata, expected) in [
+        (json!({"annotations": helm}), "helm -n apps rollback store"),
+        (json!({"annotations": helm, "managedFields": [write("helm", 0), write("kubectl-set", 9)]}), UNDO),
+        (json!({"annotations": helm, "labels": {"helm.toolkit.fluxcd.io/name": "store"}}), "Git, or Flux (store)"),
+        (
+            json!({"annotations": {"argocd.argoproj.io/tracking-id": "store:apps/Deployment:shop/api"}}),
+            "Argo CD (store)",
+        ),
+        (json!({"managedFields": [write("argocd-controller", 0)]}), "Git, or Argo CD will"),
+        (json!({"labels": {"app.kubernetes.io/instance": "store"}}), UNDO),
+        (json!({"ownerReferences": [{"kind": "Keycloak", "name": "sso", "controller": true}]}), "in Keycloak sso"),
+    ] {
+        let deployment =
+            json!({"kind": "Deployment", "metadata": with(metadata, json!({"name": "api", "namespace": "shop"}))});
+        let step = first_step(&after(variable("A", "1"), variable("A", "2"), "boom", &[deployment]));
+        assert!(step.contains(expected), "{step}");
+    }
+}
+
+#[test]
+fn a_moved_tag_is_pinned_since_every_revision_names_it() {
+    let same = || template(json!({}));
+    let report = after(same(), same(), "boom", &[pod(6, json!({"imageID": "reg/api@sha256:aa"}))]);
+    assert_eq!(lines(&report), ["containers[app].imageID Changed reg/api@sha256:aa > reg/api@sha256:bb"]);
+    assert_eq!(first_step(&report), "kubectl -n shop set image deployment/api app=reg/api@sha256:aa");
+    for id in ["mirror/api@sha256:bb", "sha256:aa"] {
+        assert!(lines(&after(same(), same(), "boom", &[pod(6, json!({"imageID": id}))])).is_empty(), "{id}");
+    }
+}
+
+#[test]
+fn only_a_write_to_a_config_maps_data_before_the_failure_counts() {
+    let uses = template(json!({"envFrom": [{"configMapRef": {"name": "settings"}}]}));
+    let restarted =
+        with(uses.clone(), json!({"metadata": {"annotations": {"kubectl.kubernetes.io/restartedAt": "x"}}}));
+    for (field, second, counts) in [
+        ("f:data", ROLLOUT - 60, true),
+        ("f:metadata", ROLLOUT - 60, false),
+        ("f:data", ROLLOUT - 9000, false),
+        ("f:data", ROLLOUT + 30, false),
+    ] {
+        let writes = json!([{"manager": "kubectl-edit", "time": at(second), "fieldsV1": {field: {}}}]);
+        let metadata =
+            json!({"name": "settings", "namespace": "shop", "creationTimestamp": at(0), "managedFields": writes});
+        let report =
+            after(uses.clone(), restarted.clone(), "boom", &[json!({"kind": "ConfigMap", "metadata": metadata})]);
+        assert_eq!(change(&report).differences[0].manager == "kubectl-edit", counts, "{field} {second}");
+        assert_eq!(first_step(&report).starts_with("Undo the change to ConfigMap settings"), counts);
+        assert!(!goes_back(&report) && !change(&report).config_maps_unchecked);
+    }
+    assert!(change(&after(uses, restarted, "boom", &[])).config_maps_unchecked);
+}
+
+#[test]
+fn after_a_rollback_the_differences_stay_and_the_way_back_goes() {
+    let (old, new) = (variable("A", "1"), variable("A", "2"));
+    let before = after(old.clone(), new.clone(), "boom", &[]);
+    let report = enriched(before.clone(), &[replica_set(8, 0, 2, old), replica_set(7, ROLLOUT, 0, new)], ROLLOUT + 90);
+    assert_eq!((lines(&report), change(&report).replaced_by_revision), (lines(&before), Some(8)));
+    assert!(goes_back(&before) && !goes_back(&report));
+    assert_eq!(enriched(before.clone(), &[], ROLLOUT + 90), before, "what cannot be read takes nothing back");
+}
