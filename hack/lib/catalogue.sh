@@ -11,10 +11,10 @@ describe() {
   local arch kubernetes=$CORONER_KUBERNETES_VERSION github=https://github.com
   arch=$(go_arch)
   case $1 in
-    kube-apiserver | kube-controller-manager | kube-scheduler | kubelet | kubectl)
+    kube-apiserver | kube-controller-manager | kube-scheduler | kube-proxy | kubelet | kubectl)
       case $1 in
         kubectl) conda=kubernetes-client=$kubernetes suits="prints v${kubernetes%.*}. version --client" ;;
-        kubelet) conda=kubernetes-node=$kubernetes suits="prints v$kubernetes --version" ;;
+        kube-proxy | kubelet) conda=kubernetes-node=$kubernetes suits="prints v$kubernetes --version" ;;
         *) conda=kubernetes-server=$kubernetes suits="prints v$kubernetes --version" ;;
       esac
       release=https://dl.k8s.io/release/v$kubernetes/bin/linux/$arch/$1 checksums=$release.sha256
@@ -56,6 +56,8 @@ describe() {
       checksums=$release.sha256
       ;;
     busybox) debian=busybox-static suits=is_static ;;
+    coredns) conda=coredns=1.8.4 ;;
+    nft) debian=nftables ;;
     ip) debian=iproute2 ;;
     pgrep) debian=procps ;;
     buildah | curl | docker-registry | jq | mmdebstrap | openssl | socat) debian=$1 ;;

@@ -53,6 +53,7 @@ run_init() {
   ip link add br0 address 02:00:0a:c8:00:01 type bridge
   ip addr add "$GATEWAY/24" dev br0
   ip addr add "$API_IP/32" dev br0
+  ip addr add "$DNS_IP/32" dev br0
   ip link set br0 up
   echo 1 >/proc/sys/net/ipv4/ip_forward
   for ((i = 1; i <= $1; i++)); do

@@ -106,7 +106,8 @@ makeIPTablesUtilChains: false
 oomScoreAdj: 0
 failSwapOn: false
 resolvConf: ""
-clusterDNS: [$API_IP] # nothing listens there, so name look-ups fail at once
+clusterDNS: [$DNS_IP]
+clusterDomain: cluster.local
 imageGCHighThresholdPercent: 100
 evictionHard: {memory.available: 100Mi}
 YAML
