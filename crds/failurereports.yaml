@@ -317,8 +317,8 @@ spec:
               class:
                 description: |-
                   The class of symptom that the report gathers: Run (everything about one Job or Pod), Exit, Memory, Image, SetUp,
-                  Placement, Disruption, Stuck, NodeUnresponsive, NodeNotReady, NodeRestarted or NodeFault. Absent from a report
-                  that a person asked for.
+                  Placement, Disruption, Stuck, Service, NodeUnresponsive, NodeNotReady, NodeRestarted or NodeFault. Absent from a
+                  report that a person asked for.
                 nullable: true
                 type: string
               count:
@@ -329,6 +329,134 @@ spec:
               countIsLowerBound:
                 description: True when it may have happened more often than `count` says.
                 type: boolean
+              dependency:
+                description: What lies behind the address that it could not reach.
+                nullable: true
+                properties:
+                  address:
+                    description: The address, as the finding has it.
+                    type: string
+                  isOver:
+                    description: True when that held at the latest failure, and holds no more.
+                    type: boolean
+                  mismatch:
+                    description: "For Misconfigured: what does not fit."
+                    nullable: true
+                    properties:
+                      field:
+                        description: Selector, TargetPort or Protocol.
+                        type: string
+                      isInferred:
+                        description: >-
+                          True when it rests on the ports that the Pods declare, which need not be all
+                          that they listen on.
+                        type: boolean
+                      podsHave:
+                        description: What the Pods have.
+                        type: string
+                      port:
+                        description: The Service's port, unless the selector is at fault.
+                        format: uint16
+                        maximum: 65535.0
+                        minimum: 0.0
+                        type: integer
+                      serviceHas:
+                        description: What the Service has.
+                        type: string
+                      workload:
+                        description: The Pods' workload.
+                        properties:
+                          apiVersion:
+                            description: The object's API version, such as `batch/v1`.
+                            type: string
+                          kind:
+                            description: The object's kind, such as `Job`.
+                            type: string
+                          name:
+                            description: The object's name.
+                            type: string
+                          uid:
+                            description: The object's UID, where known.
+                            nullable: true
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        type: object
+                    required:
+                    - field
+                    - serviceHas
+                    - workload
+                    type: object
+                  namespace:
+                    description: The namespace of the Service and the workload.
+                    type: string
+                  networkPolicies:
+                    description: >-
+                      The NetworkPolicies that limit the client's egress or the server's ingress, as
+                      `NAMESPACE/NAME`.
+                    items:
+                      type: string
+                    type: array
+                  node:
+                    description: The node, if none of them is Ready and those that have a node all have this one.
+                    type: string
+                  pods:
+                    description: How many there are.
+                    format: uint32
+                    minimum: 0.0
+                    type: integer
+                  ports:
+                    description: "For NoSuchPort: the ports that the Service has."
+                    items:
+                      format: uint16
+                      maximum: 65535.0
+                      minimum: 0.0
+                      type: integer
+                    type: array
+                  ready:
+                    description: How many of the Pods behind the address are Ready.
+                    format: uint32
+                    minimum: 0.0
+                    type: integer
+                  service:
+                    description: The Service. Absent for a Pod's own address, and for the cluster's DNS.
+                    type: string
+                  similar:
+                    description: "For NoSuchService: the Services that may be meant, as `NAME.NAMESPACE`."
+                    items:
+                      type: string
+                    type: array
+                  state:
+                    description: >-
+                      NoSuchService, NoSuchPort, Misconfigured, ScaledToZero, NoReadyEndpoints,
+                      Healthy, ShouldResolve or DnsFailing.
+                    type: string
+                  workload:
+                    description: The workload that is meant to answer.
+                    nullable: true
+                    properties:
+                      apiVersion:
+                        description: The object's API version, such as `batch/v1`.
+                        type: string
+                      kind:
+                        description: The object's kind, such as `Job`.
+                        type: string
+                      name:
+                        description: The object's name.
+                        type: string
+                      uid:
+                        description: The object's UID, where known.
+                        nullable: true
+                        type: string
+                    required:
+                    - kind
+                    - name
+                    type: object
+                required:
+                - address
+                - state
+                type: object
               earlierCount:
                 description: How much of `count` belongs to earlier episodes.
                 format: uint32
@@ -387,7 +515,7 @@ spec:
                     description: Its namespace.
                     type: string
                   relation:
-                    description: "Node: it explains this one. PreviousRun: the run before a reset."
+                    description: "Node: it explains this one. PreviousRun: the run before a reset. Dependency: what could not be reached."
                     type: string
                 required:
                 - name
@@ -1137,6 +1265,9 @@ spec:
                           description: "In a namespace that stores no log text: what the log showed when it was captured."
                           nullable: true
                           properties:
+                            address:
+                              description: The host, and the port if it is known, that could not be resolved or reached.
+                              type: string
                             advisories:
                               description: Things worth knowing that are not the cause, such as deprecations.
                               items:
@@ -1222,6 +1353,55 @@ spec:
                         truncated:
                           description: True when the container printed more than is kept here.
                           type: boolean
+                      type: object
+                    mismatch:
+                      description: "For a report on a Service: where it and its Pods differ."
+                      nullable: true
+                      properties:
+                        field:
+                          description: Selector, TargetPort or Protocol.
+                          type: string
+                        isInferred:
+                          description: >-
+                            True when it rests on the ports that the Pods declare, which need not be all
+                            that they listen on.
+                          type: boolean
+                        podsHave:
+                          description: What the Pods have.
+                          type: string
+                        port:
+                          description: The Service's port, unless the selector is at fault.
+                          format: uint16
+                          maximum: 65535.0
+                          minimum: 0.0
+                          type: integer
+                        serviceHas:
+                          description: What the Service has.
+                          type: string
+                        workload:
+                          description: The Pods' workload.
+                          properties:
+                            apiVersion:
+                              description: The object's API version, such as `batch/v1`.
+                              type: string
+                            kind:
+                              description: The object's kind, such as `Job`.
+                              type: string
+                            name:
+                              description: The object's name.
+                              type: string
+                            uid:
+                              description: The object's UID, where known.
+                              nullable: true
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          type: object
+                      required:
+                      - field
+                      - serviceHas
+                      - workload
                       type: object
                     node:
                       description: The node that the Pod was on.
@@ -1390,6 +1570,9 @@ spec:
                           format: int64
                           nullable: true
                           type: integer
+                        scheduler:
+                          description: The scheduler that the Pod asks for, unless it is the default one.
+                          type: string
                         schedulingGates:
                           description: The gates that keep the Pod from being scheduled.
                           items:
@@ -1730,6 +1913,9 @@ spec:
                 description: The main finding.
                 nullable: true
                 properties:
+                  address:
+                    description: The host, and the port if it is known, that could not be resolved or reached.
+                    type: string
                   advisories:
                     description: Things worth knowing that are not the cause, such as deprecations.
                     items:
@@ -1797,6 +1983,9 @@ spec:
                 items:
                   description: A cause, with its proof.
                   properties:
+                    address:
+                      description: The host, and the port if it is known, that could not be resolved or reached.
+                      type: string
                     advisories:
                       description: Things worth knowing that are not the cause, such as deprecations.
                       items:
@@ -1893,7 +2082,7 @@ spec:
                       description: Its namespace.
                       type: string
                     relation:
-                      description: "Node: it explains this one. PreviousRun: the run before a reset."
+                      description: "Node: it explains this one. PreviousRun: the run before a reset. Dependency: what could not be reached."
                       type: string
                   required:
                   - name
@@ -1988,6 +2177,31 @@ spec:
                 format: date-time
                 nullable: true
                 type: string
+              root:
+                description: >-
+                  What is at the bottom of the chain of failures, unless that is this report's
+                  own subject.
+                nullable: true
+                properties:
+                  kind:
+                    description: Its kind, as alerts give it.
+                    type: string
+                  name:
+                    description: Its name.
+                    type: string
+                  namespace:
+                    description: Its namespace. For a node, that of its report.
+                    type: string
+                  report:
+                    description: >-
+                      The name of its report in that namespace. What is scaled to zero, for one, has
+                      none.
+                    type: string
+                required:
+                - kind
+                - name
+                - namespace
+                type: object
               rulesVersion:
                 description: >-
                   Identifies the rules that made the diagnosis. A report is diagnosed again when

@@ -192,6 +192,25 @@ rules:
   - apiGroups:
     - ""
     resources:
+    - services
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - discovery.k8s.io
+    resources:
+    - endpointslices
+    verbs:
+    - list
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - networkpolicies
+    verbs:
+    - list
+  - apiGroups:
+    - ""
+    resources:
     - namespaces
     verbs:
     - list

@@ -14,6 +14,7 @@ pub mod owners;
 pub mod pipeline;
 pub mod remediate;
 pub mod report;
+pub mod services;
 pub mod state;
 #[cfg(test)]
 pub mod testing;

@@ -24,6 +24,7 @@ mod observation;
 mod pod;
 pub mod revision;
 mod run;
+pub mod service;
 
 pub use controller::*;
 pub use cron_job::*;

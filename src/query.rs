@@ -22,6 +22,7 @@ pub mod mute;
 pub mod progress;
 pub mod rules;
 pub mod target;
+pub mod victims;
 pub mod watch;
 
 /// Hears what is no part of the answer.

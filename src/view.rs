@@ -12,6 +12,7 @@
 mod change;
 mod context;
 mod details;
+mod incidents;
 mod markdown;
 mod page;
 mod plain;
@@ -27,6 +28,7 @@ mod words;
 #[allow(unused_imports, reason = "for fronts that lay it out themselves")]
 pub use change::Change;
 pub use context::Context;
+pub use incidents::{incidents, root_in_words, root_of, victims};
 pub use markdown::markdown;
 pub use page::{Block, Line, Page};
 pub use plain::{Inline, Verbatim};

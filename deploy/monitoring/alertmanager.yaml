@@ -6,20 +6,25 @@ route:
     # These only inhibit.
     - matchers: [alertname =~ "CoronerCovers(Pod|Job)"]
       receiver: nobody
-    # Fifty workloads that cannot reach one database share a cause, so they make one notification.
+    # A database and the fifty workloads that cannot reach it share a root, so they make one notification.
+    - matchers: [alertname =~ "Coroner.*", root != "", grouped_by = ""]
+      group_by: [cluster, root]
+      # Long enough for the rules' next evaluation to join in.
+      group_wait: 17s
+      group_interval: 2m
+      repeat_interval: 4h
+      # What is down pages, as does a bad node or Coroner's own failure. The rest is filed.
+      routes: &file-the-rest
+        - matchers: [impact != "Down", severity != "critical"]
+          receiver: tickets
+    # What has no root in the cluster, as when a registry is down, goes by its cause.
     - matchers: [alertname =~ "Coroner.*"]
       group_by: [cluster, cause]
       group_wait: 10s
       # A second outage with the same cause waits this long.
       group_interval: 20s
       repeat_interval: 4h
-      # What is down pages, as does a bad node or Coroner's own failure. The rest is filed.
-      receiver: tickets
-      routes:
-        - matchers: [impact = "Down"]
-          receiver: on-call
-        - matchers: [severity = "critical"]
-          receiver: on-call
+      routes: *file-the-rest
 
 inhibit_rules:
   - source_matchers: [alertname = "CoronerCoversPod"]

@@ -57,6 +57,7 @@ describe() {
       ;;
     busybox) debian=busybox-static suits=is_static ;;
     coredns) conda=coredns=1.8.4 ;;
+    postgres) conda=postgresql=17 suits=false ;; # the tests need its whole prefix
     nft) debian=nftables ;;
     ip) debian=iproute2 ;;
     pgrep) debian=procps ;;

@@ -40,7 +40,7 @@ causes! {
     PermissionDenied, ReadOnlyFilesystem, DiskFull, PortInUse, LimitReached,
     SchemaMismatch, StoredDataUnusable,
     DependencyUnreachable, DependencyError, DnsFailure, TlsFailure, AuthenticationFailed, ApiServerUnreachable, RbacDenied,
-    RemovedApi, MissingCrd,
+    RemovedApi, MissingCrd, ServiceMisconfigured,
     UnhandledException, NativeCrash, GpuFault, Killed,
     PostStartHookFailed, PreStopHookFailed, LivenessProbeFailed, StartupProbeFailed, NeverReady, DeadlineExceeded,
     StuckTerminating, SidecarNotReady, SidecarBlocksCompletion, JobStalled,
@@ -48,7 +48,7 @@ causes! {
     ImageNotFound, ImagePullDenied, InvalidImageName, RegistryUnreachable, RegistryRateLimited,
     MissingConfigMap, MissingSecret, SecurityContextConflict, VolumeMountFailed, SandboxCreationFailed,
     InsufficientResources, UntoleratedTaint, NodeSelectorMismatch, AffinityConflict, VolumeClaimUnbound,
-    QuotaExceeded, AdmissionDenied,
+    QuotaExceeded, AdmissionDenied, SchedulerUnavailable,
     Evicted, Preempted,
     NodeUnresponsive, NodeNotReady, NodeRestarted, NodeFault,
 }

@@ -23,6 +23,7 @@ pub enum Dropped {
     QueueFull,
     Refusals,
     RemediationMirrors,
+    ServiceChecks,
     Unwritable,
     WaitingPods,
     WholeLogs,

@@ -10,6 +10,8 @@ pub const SUBJECT_LABEL: &str = "coroner.dev/subject";
 pub const OWNER_LABEL: &str = "coroner.dev/owner";
 /// Report label: the node of the latest occurrence, or the Node that is the subject.
 pub const NODE_LABEL: &str = "coroner.dev/node";
+/// Report label, once it has been a victim: the name of its root, shortened to fit a label.
+pub const ROOT_LABEL: &str = "coroner.dev/root";
 
 /// Annotation on a Pod, an owner of it, a template or a Namespace: `"true"` stops reports and alerts.
 pub const IGNORE_ANNOTATION: &str = "coroner.dev/ignore";

@@ -50,6 +50,9 @@ pub struct Occurrence {
     /// For a report on a CronJob: when it is meant to run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cron_job: Option<Box<CronJobFacts>>,
+    /// For a report on a Service: where it and its Pods differ.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mismatch: Option<Box<super::Mismatch>>,
     /// The events that bear on it, oldest first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub events: Vec<EventRecord>,
@@ -97,6 +100,8 @@ open_enum! {
         RolloutStalled,
         /// A CronJob's runs do not start.
         ScheduleMissed,
+        /// A Service does not fit the Pods meant for it.
+        Misconfigured,
     }
 }
 

@@ -138,14 +138,15 @@ mod tests {
             Class::KNOWN,
             Class::as_str,
             "Run Exit Memory Image SetUp Placement Disruption Stuck NodeUnresponsive NodeNotReady NodeRestarted \
-             NodeFault",
+             NodeFault Service",
         );
         assert_stored_as(Outcome::KNOWN, Outcome::as_str, "Retrying Failed Succeeded");
         assert_stored_as(
             Symptom::KNOWN,
             Symptom::as_str,
             "Exited CannotStart HookFailed Pending Rejected Evicted Preempted Stopped CannotCreatePods NeverReady \
-             StuckTerminating SidecarRunning Stalled Requested NoLongerReady RolloutStalled ScheduleMissed",
+             StuckTerminating SidecarRunning Stalled Requested NoLongerReady RolloutStalled ScheduleMissed \
+             Misconfigured",
         );
         assert_stored_as(ContainerRole::KNOWN, ContainerRole::as_str, "Regular Init Sidecar");
         assert_stored_as(LogSource::KNOWN, LogSource::as_str, "Read Followed TerminationMessage File");
@@ -161,7 +162,7 @@ mod tests {
         assert_stored_as(SilencedBy::KNOWN, SilencedBy::as_str, "Namespace Owner Subject Pods Reports");
         assert_stored_as(Phase::KNOWN, Phase::as_str, "Active Resolved");
         assert_stored_as(Resolution::KNOWN, Resolution::as_str, "Recovered Removed Superseded");
-        assert_stored_as(Relation::KNOWN, Relation::as_str, "Node PreviousRun");
+        assert_stored_as(Relation::KNOWN, Relation::as_str, "Node PreviousRun Dependency");
         assert_stored_as(Action::KNOWN, Action::as_str, "Cordon JobReset");
         assert_stored_as(Mode::KNOWN, Mode::as_str, "Suggest Approve Automatic");
         assert_stored_as(

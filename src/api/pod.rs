@@ -65,6 +65,9 @@ pub struct PodFacts {
     /// True when the Pod uses the node's network.
     #[serde(default, skip_serializing_if = "is_default")]
     pub host_network: bool,
+    /// The scheduler that the Pod asks for, unless it is the default one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scheduler: String,
     /// The Pod's priority class.
     #[serde(default, skip_serializing_if = "is_default")]
     pub priority_class: String,

@@ -65,8 +65,8 @@ pub struct FailureReportSpec {
     #[serde(default, skip_serializing_if = "is_default")]
     pub step: Option<Step>,
     /// The class of symptom that the report gathers: Run (everything about one Job or Pod), Exit, Memory, Image, SetUp,
-    /// Placement, Disruption, Stuck, NodeUnresponsive, NodeNotReady, NodeRestarted or NodeFault. Absent from a report
-    /// that a person asked for.
+    /// Placement, Disruption, Stuck, Service, NodeUnresponsive, NodeNotReady, NodeRestarted or NodeFault. Absent from a
+    /// report that a person asked for.
     #[serde(default, skip_serializing_if = "is_default")]
     pub class: Option<Class>,
     /// How many times it happened in all episodes, each occurrence counted once.
@@ -117,6 +117,9 @@ pub struct FailureReportSpec {
     /// True when that Node report stands in place of this one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub superseded: bool,
+    /// What lies behind the address that it could not reach.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dependency: Option<Box<super::Dependency>>,
     /// True when failing is part of its work, as for a CI runner or an interactive Pod.
     #[serde(default, skip_serializing_if = "is_default")]
     pub never_alerts: bool,
@@ -152,6 +155,8 @@ open_enum! {
         NodeRestarted,
         /// Unrelated workloads fail on one node.
         NodeFault,
+        /// A Service does not fit its Pods.
+        Service,
     }
 }
 

@@ -44,6 +44,9 @@ pub struct FailureReportStatus {
     /// Reports that bear on this one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub related: Vec<Related>,
+    /// What is at the bottom of the chain of failures, unless that is this report's own subject.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub root: Option<super::Root>,
     /// What was proposed, blocked or done.
     #[serde(default, skip_serializing_if = "is_default")]
     pub remediation: Option<Remediation>,
@@ -69,6 +72,9 @@ pub struct Finding {
     /// One sentence naming the path, host, image or limit.
     #[serde(default, skip_serializing_if = "is_default")]
     pub summary: String,
+    /// The host, and the port if it is known, that could not be resolved or reached.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub address: String,
     /// The proof, quoted.
     #[serde(default, skip_serializing_if = "is_default")]
     pub evidence: Vec<Evidence>,
@@ -145,7 +151,7 @@ open_enum! {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Related {
-    /// Node: it explains this one. PreviousRun: the run before a reset.
+    /// Node: it explains this one. PreviousRun: the run before a reset. Dependency: what could not be reached.
     pub relation: Relation,
     /// Its namespace.
     pub namespace: String,
@@ -160,5 +166,6 @@ open_enum! {
         #[default]
         Node,
         PreviousRun,
+        Dependency,
     }
 }

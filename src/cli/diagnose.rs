@@ -120,7 +120,11 @@ fn trying(rules: &Rules, input: &Input) -> Result<Rules, Error> {
 fn for_people(findings: &Findings, is_verbose: bool, is_markdown: bool, flags: &Flags) -> String {
     let context = Context { now: findings.at, ..super::context(flags) };
     let detail = if is_verbose || is_markdown { Detail::Unstored } else { Detail::Brief };
-    let pages = findings.reports.iter().map(|report| Page::new(report, detail, &context));
+    let incidents = view::incidents(&findings.reports);
+    let pages = incidents.iter().flat_map(|incident| {
+        let root = incident.report.map(|report| Page::new(report, detail, &context).with_victims(&incident.victims));
+        root.into_iter().chain(incident.victims.iter().map(|victim| Page::new(victim, detail, &context)))
+    });
     if is_markdown {
         return pages.map(|page| view::markdown(&page)).collect::<Vec<_>>().join("\n");
     }
@@ -130,12 +134,10 @@ fn for_people(findings: &Findings, is_verbose: bool, is_markdown: bool, flags: &
     // The overview comes last, where the eye is when the output stops.
     if let [first, _, ..] = findings.reports.as_slice() {
         let namespace = findings.reports.iter().any(|report| view::namespace(report) != view::namespace(first));
-        parts.push(
-            screen.list(
-                &ReportRow::all(&findings.reports, findings.at),
-                Columns { namespace, wide: false, header: true },
-            ),
-        );
+        parts.push(screen.list(
+            &ReportRow::nested(&findings.reports, findings.at),
+            Columns { namespace, wide: false, header: true },
+        ));
     }
     parts.join(&screen.divider())
 }

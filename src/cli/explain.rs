@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     config::Period,
-    query::{current, target::Target},
+    query::{current, target::Target, victims},
     view::{self, Detail, Page},
 };
 
@@ -44,7 +44,11 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     if let (Some(notice), Some(Format::Json | Format::Yaml)) = (&notice, arguments.output) {
         output::note(notice);
     }
-    let page = || Page::new(report, Detail::Stored { others }, &context).with_notice(notice.clone());
+    let is_for_people = matches!(arguments.output, None | Some(Format::Markdown));
+    let victims = if is_for_people { victims::of(&cluster, report, &output::Stderr).await } else { Vec::new() };
+    let victims: Vec<_> = victims.iter().collect();
+    let page =
+        || Page::new(report, Detail::Stored { others }, &context).with_notice(notice.clone()).with_victims(&victims);
     let text = match arguments.output {
         None => Screen::for_stdout().page_in_view(&page()),
         Some(Format::Markdown) => view::markdown(&page()),

@@ -125,7 +125,7 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
         None if arguments.summary => {
             screen.summary(&arguments.filter().summary(&reports, now), arguments.columns(&cluster))
         }
-        None => screen.list(&ReportRow::all(&reports, now), arguments.columns(&cluster)),
+        None => screen.list(&ReportRow::nested(&reports, now), arguments.columns(&cluster)),
     };
     Ok(output::print(&text)?)
 }

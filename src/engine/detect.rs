@@ -22,6 +22,7 @@ mod risk;
 mod rollouts;
 mod run_time;
 mod schedule;
+mod services;
 mod signal;
 mod snapshots;
 mod stuck;
@@ -39,6 +40,7 @@ pub use census::Census;
 pub use events::IGNORED_EVENT_REASONS;
 pub use exits::LOOK_BACK;
 use jiff::Timestamp;
+pub use services::Checked;
 pub use signal::*;
 pub use snapshots::JobView;
 
@@ -73,6 +75,7 @@ pub struct Detector {
     failed_creates: failed_create::FailedCreates,
     readiness: readiness::Readiness,
     rollouts: rollouts::Rollouts,
+    pub(super) services: services::Services,
     pub(super) events: EventStore,
     pub(super) workloads: Workloads,
     pub(super) successes: Successes,
@@ -99,6 +102,7 @@ impl Detector {
             failed_creates: failed_create::FailedCreates::default(),
             readiness: readiness::Readiness::default(),
             rollouts: rollouts::Rollouts::default(),
+            services: services::Services::default(),
             events: EventStore::default(),
             workloads: Workloads::default(),
             successes: Successes::default(),

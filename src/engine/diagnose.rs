@@ -33,6 +33,7 @@ mod readiness;
 mod recency;
 mod refine;
 mod scheduling;
+mod services;
 mod setup;
 mod signatures;
 mod size;
@@ -58,7 +59,7 @@ use crate::{
 };
 
 /// Raise this when a change to the code, rather than to a signature, should diagnose stored reports again.
-const LOGIC_REVISION: &str = "4";
+const LOGIC_REVISION: &str = "5";
 
 /// The built-in rules and the user's own.
 pub struct Catalogue {
@@ -125,7 +126,9 @@ impl Catalogue {
         let mut diagnosis = if spec.node.is_some() {
             Diagnosis { main: nodes::diagnose(spec), others: Vec::new() }
         } else {
-            ranking::diagnose(&self.signatures, namespace, spec)
+            let mut diagnosis = ranking::diagnose(&self.signatures, namespace, spec);
+            spec.dependency.iter().for_each(|found| services::add_other_end(&mut diagnosis.main, namespace, found));
+            diagnosis
         };
         claims::explain(namespace, spec, &mut diagnosis.main);
         way_back::suggest(namespace, spec, &mut diagnosis.main);

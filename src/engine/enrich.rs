@@ -8,6 +8,7 @@
 
 mod change;
 mod claims;
+pub mod dependency;
 mod lookups;
 mod saved;
 #[cfg(test)]
@@ -24,7 +25,7 @@ use crate::api::{FailureReport, FailureReportSpec};
 /// How many times an enricher may find that it needs more.
 pub const MAX_ROUNDS: usize = 8;
 
-const ENRICHERS: &[Enricher] = &[change::ENRICHER, claims::ENRICHER];
+const ENRICHERS: &[Enricher] = &[change::ENRICHER, claims::ENRICHER, dependency::ENRICHER];
 
 pub struct Enricher {
     /// Whether it could have anything to add or to take back. If none has, the report is not even read.

@@ -62,6 +62,8 @@ pub fn fingerprint(occurrence: &Occurrence, catalogue: &Catalogue) -> String {
 
 /// For a namespace that stores no log text: keeps what each log shows, in place of the log.
 pub fn withhold_logs(spec: &mut FailureReportSpec, catalogue: &Catalogue) {
+    // Its address is from a log.
+    spec.dependency = None;
     for occurrence in &mut spec.occurrences {
         withheld::probe_and_hook_output(occurrence);
         if occurrence.log.as_ref().is_some_and(|log| !log.text.is_empty()) {

@@ -12,7 +12,7 @@ mod series;
 mod subjects;
 mod workload;
 
-pub use controllers::{Workloads, revision_hash};
+pub use controllers::{Workloads, revision_hash, subject_of_pod};
 pub use engines::Judge;
 pub use series::Series;
 pub use workload::{Workload, step_key, workload_key};

@@ -22,7 +22,7 @@ pub use verdicts::WantedRun;
 
 use super::{
     correlate::nodes::{NodeView, NodeWatch},
-    detect::{Detector, Failure, JobView, PodRef, Signal},
+    detect::{Checked, Detector, Failure, JobView, PodRef, Signal},
     evidence::describe::{self, ParsedPod, Surroundings},
     owners::Workload,
     state::events::oldest_first,
@@ -102,6 +102,17 @@ impl Pipeline {
     pub fn inspect(&mut self, pod: &Arc<Pod>, now: Timestamp) -> Vec<Signal> {
         let signals = self.detector.inspect(pod, now);
         self.correlate(signals, now)
+    }
+
+    /// Takes what a check of a Service has found.
+    pub fn take_service(&mut self, namespace: &str, name: &str, checked: Checked, now: Timestamp) -> Vec<Signal> {
+        let signals = self.detector.take_service(namespace, name, checked, now);
+        self.correlate(signals, now)
+    }
+
+    /// Forgets the checks of all other Services.
+    pub fn keep_only_services<'a>(&mut self, wanted: impl Iterator<Item = (&'a str, &'a str)>) {
+        self.detector.services.keep_only(wanted);
     }
 
     fn correlate(&mut self, signals: Vec<Signal>, now: Timestamp) -> Vec<Signal> {

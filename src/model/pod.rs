@@ -47,6 +47,11 @@ impl Pod {
         serde_json::from_str::<WithSpec>(&self.json).ok().map(|pod| pod.spec)
     }
 
+    /// The Pod as a Service sees it, or none if it is malformed.
+    pub fn as_backend(&self) -> Option<super::service::Backend> {
+        Some(super::service::Backend { metadata: self.metadata.clone(), ..serde_json::from_str(&self.json).ok()? })
+    }
+
     pub fn condition(&self, kind: &str) -> Option<&Condition> {
         self.status.conditions.iter().find(|condition| condition.kind == kind)
     }

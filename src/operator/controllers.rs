@@ -6,4 +6,5 @@ pub mod remediation;
 pub mod remediation_statuses;
 pub mod reports;
 pub mod rules;
+pub mod services;
 pub mod verdicts;

@@ -4,7 +4,11 @@
 //! restart, and they go when their reports do. A series that has stopped alerting reads zero rather than vanishing,
 //! which lets the rules tell a recovery from a gap in scraping.
 
-use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
 
 use parking_lot::Mutex;
 use prometheus::{
@@ -57,6 +61,9 @@ struct Labels {
     is_node: bool,
 }
 
+/// Whether it alerts, and then when it began: the earliest of what goes on, so that the label holds, or the latest run.
+type RootRank = (bool, i64);
+
 /// What the reports on one [`Labels`] add up to.
 #[derive(Default)]
 struct Totals {
@@ -67,6 +74,8 @@ struct Totals {
     last_failed_run: Option<i64>,
     /// 2 for an alert on what is down, 1 for one on what is degraded, and 0 for none.
     impact: i64,
+    /// The root of what alerts, or else of what failed last, and its rank for that.
+    root: Option<(RootRank, String)>,
     /// Empty unless a remediation was ever considered.
     remediations: BTreeMap<RemediationState, i64>,
 }
@@ -88,11 +97,17 @@ impl<T: AsRef<ReportSummary>, F: Fn() -> Vec<Arc<T>> + Send + Sync> Collector fo
         let Self { source, team_labels, max_series, families, scraping } = self;
         let _scraping = scraping.lock();
         let mut workloads = BTreeMap::<Labels, Totals>::new();
-        for entry in source() {
-            let report = T::as_ref(&entry);
+        let entries = source();
+        let links = entries.iter().filter_map(|entry| T::as_ref(entry).link.as_deref());
+        let blamed: HashSet<_> = links.map(|link| link.root.identity()).collect();
+        for entry in &entries {
+            let report = T::as_ref(entry);
             // A report that a person asked for has no class.
             let Some(cause) = report.class.and(report.cause.as_ref()) else { continue };
-            workloads.entry(Labels::of(report, cause, team_labels)).or_default().add(report);
+            workloads
+                .entry(Labels::of(report, cause, team_labels))
+                .or_default()
+                .add(report, root_label(report, &blamed));
             // A cause that has given way reads zero, so that its alert clears at once.
             for (cause, count, last_seen) in &report.former_causes {
                 workloads.entry(Labels::of(report, cause, team_labels)).or_default().add_failures(*count, *last_seen);
@@ -113,20 +128,22 @@ impl Families {
         // Only a maker here: the series are exported through the exporter.
         let unexported = Registry::default();
         let by_workload = |name, help| unexported.gauges(name, help, &labels);
+        let with_root = |name, help| unexported.gauges(name, help, &[labels.as_slice(), &["root"]].concat());
         Self {
             failures: by_workload("failures", "Occurrences in the stored reports."),
             active: by_workload("active_reports", "Reports that are not resolved."),
             last_failure: by_workload("last_failure_timestamp_seconds", "When a failure was last seen."),
-            last_failed_run: by_workload(
+            last_failed_run: with_root(
                 "last_failed_run_timestamp_seconds",
                 "When a run last failed for good, or 0 if a later run has succeeded.",
             ),
             workload_failing: by_workload("workload_failing", "1 while a workload fails or a run is stuck."),
-            impact: by_workload(
-                "workload_impact",
-                "While a workload alerts: 2 if it is down, and 1 if it is degraded.",
+            impact: with_root("workload_impact", "While a workload alerts: 2 if it is down, and 1 if it is degraded."),
+            node_failing: unexported.gauges(
+                "node_failing",
+                "1 while a Node's report is active.",
+                &["node", "cause", "root"],
             ),
-            node_failing: unexported.gauges("node_failing", "1 while a Node's report is active.", &["node", "cause"]),
             remediations: unexported.gauges(
                 "remediations",
                 "Reports by the state of their remediation, while it matters.",
@@ -159,14 +176,16 @@ impl Families {
             self.failures.with_label_values(&labels).add(totals.failures);
             self.active.with_label_values(&labels).add(totals.active);
             self.last_failure.with_label_values(&labels).set(totals.last_failure);
+            let with_root = [labels.as_slice(), &[totals.root.as_ref().map_or("", |(_, root)| root)]].concat();
             if let Some(time) = totals.last_failed_run {
-                self.last_failed_run.with_label_values(&labels).set(time);
+                self.last_failed_run.with_label_values(&with_root).set(time);
             }
             if !workload.is_node {
-                self.impact.with_label_values(&labels).set(totals.impact);
+                self.impact.with_label_values(&with_root).set(totals.impact);
             }
             let failing = if workload.is_node {
-                self.node_failing.with_label_values(&[&workload.name, &workload.cause])
+                let root = format!("{}/{}", workload.namespace, workload.name);
+                self.node_failing.with_label_values(&[&workload.name, &workload.cause, &root])
             } else {
                 self.workload_failing.with_label_values(&labels)
             };
@@ -210,8 +229,11 @@ impl Labels {
 }
 
 impl Totals {
-    fn add(&mut self, report: &ReportSummary) {
+    fn add(&mut self, report: &ReportSummary, root: String) {
         self.add_failures(report.count, report.last_seen);
+        let began = report.first_seen.map_or(0, |time| time.as_second());
+        let rank = if report.alerts() { (true, -began) } else { (report.is_failed_run(), began) };
+        self.root = self.root.take().max(Some((rank, root)));
         self.active += i64::from(report.is_active());
         if report.alerts() {
             self.impact = self.impact.max(if report.assessment.impact == Some(Impact::Down) { 2 } else { 1 });
@@ -239,6 +261,13 @@ impl Totals {
     fn may_alert(&self) -> bool {
         self.impact > 0 || self.last_failed_run > Some(0)
     }
+}
+
+/// Bare Pods' names are endless, so one is given only where it is the root of others.
+fn root_label(report: &ReportSummary, blamed: &HashSet<[&str; 3]>) -> String {
+    let root = report.root();
+    let name = if root.kind == "Pod" && !blamed.contains(&root.identity()) { "" } else { &root.name };
+    format!("{}/{}", label_value(&root.namespace), label_value(name))
 }
 
 /// As kube-state-metrics names them, so that none can collide with a label that Prometheus or Coroner sets.

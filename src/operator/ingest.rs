@@ -21,7 +21,7 @@ use crate::{
     config::Config,
     engine::{
         correlate::nodes::NodeView,
-        detect::{Failure, JobView, Signal},
+        detect::{Checked, Failure, JobView, Signal},
         evidence::describe::{ParsedPod, Surroundings},
         owners::Workload,
         pipeline::{self, Effects, Pipeline, SubjectState, WantedRun},
@@ -109,6 +109,14 @@ impl Ingest {
 
     pub fn take_run(&self, wanted: &WantedRun, answer: Option<Option<&Run>>, at: Timestamp) {
         self.pipeline.lock().take_run(wanted, answer, at);
+    }
+
+    pub fn take_service(self: &Arc<Self>, namespace: &str, name: &str, checked: Checked, now: Timestamp) {
+        self.step(|pipeline| pipeline.take_service(namespace, name, checked, now));
+    }
+
+    pub fn keep_only_services<'a>(&self, wanted: impl Iterator<Item = (&'a str, &'a str)>) {
+        self.pipeline.lock().keep_only_services(wanted);
     }
 
     /// Gives their outcomes to the reports on workflow engines' steps.

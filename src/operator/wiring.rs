@@ -11,7 +11,7 @@ use super::{
     capture::Capturer,
     controllers::{
         enrichment, remediation::controller as remediation, remediation_statuses::RemediationStatuses, reports,
-        rules::Rules, verdicts,
+        rules::Rules, services, verdicts,
     },
     endpoints::Health,
     exporter::Exporter,
@@ -37,7 +37,7 @@ pub struct Loops {
     namespaces: NamespacePoller,
     rules: Rules,
     ingest: Arc<Ingest>,
-    controllers: [BoxFuture<'static, ()>; 4],
+    controllers: [BoxFuture<'static, ()>; 5],
 }
 
 impl Loops {
@@ -133,7 +133,7 @@ fn controllers(
     logs: Arc<Logs>,
     events: EventPublisher,
     registry: &Registry,
-) -> [BoxFuture<'static, ()>; 4] {
+) -> [BoxFuture<'static, ()>; 5] {
     let Writer { store, summaries, sanitiser, archive, leadership, metrics, .. } = writer;
     let statuses = Arc::new(RemediationStatuses::new(summaries.clone()));
     let runs = Arc::new(RunReader::new(server.client("run")));
@@ -171,6 +171,7 @@ fn controllers(
     [
         enrichment::Enrichment::new(&server, writer).run().boxed(),
         reports::run(sweep, context, leadership.clone()).boxed(),
+        services::ServiceChecks::new(&server, writer, ingest.clone()).run().boxed(),
         verdicts::run(runs, ingest.clone(), summaries.clone(), leadership.clone()).boxed(),
         remediation::run(sanitiser.config.clone(), server, Arc::new(sources), outputs, registry.clone()).boxed(),
     ]

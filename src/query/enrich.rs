@@ -9,7 +9,7 @@ use crate::{
     config::matches_any,
     engine::{
         enrich::{self, Lookups, MAX_ROUNDS, Pending, Saved},
-        report::{fit, status::set_diagnosis, summary::ReportSummary},
+        report::{fit, roots, status::set_diagnosis, summary::ReportSummary},
     },
     k8s::lookups::{Lack, LookupReader},
     model::lookup::Outcome,
@@ -87,4 +87,5 @@ fn apply(rules: &Rules, reports: &mut [FailureReport], lookups: &Lookups, at: Ti
             set_diagnosis(report, catalogue);
         }
     }
+    roots::link_all(reports);
 }

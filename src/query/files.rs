@@ -30,7 +30,7 @@ pub fn examine(
     let time = at.or(objects.newest_time()).unwrap_or_default();
     let survey_at = |time, observations: Vec<_>| {
         // Files seldom hold every Pod of a node, and too few would make it look emptier than it is.
-        let mut survey = rules.survey(objects.is_whole_cluster(), time);
+        let mut survey = rules.survey(objects.is_whole_cluster(), time).with_services(objects.services());
         observations.into_iter().for_each(|observation| survey.observe(observation));
         survey
     };
@@ -85,7 +85,12 @@ fn is_blocked(report: &FailureReport) -> bool {
     let is_only_slow = |cause: &Cause| {
         matches!(
             cause,
-            Cause::Unknown | Cause::NeverReady | Cause::StuckTerminating | Cause::JobStalled | Cause::RolloutStalled
+            Cause::Unknown
+                | Cause::NeverReady
+                | Cause::StuckTerminating
+                | Cause::JobStalled
+                | Cause::RolloutStalled
+                | Cause::SchedulerUnavailable
         )
     };
     // Nothing shows that a run which was not due yet will be missed.

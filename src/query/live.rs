@@ -25,6 +25,8 @@ use crate::{
     model::{
         Change, ContainerInstance, MetaOnly, Observation,
         kinds::{self, Kind, LabelSelector, Model, NODE_EVENT_NAMESPACE, NODE_EVENT_SELECTOR, Observe, Visitor},
+        lookup,
+        service::Service,
     },
     view,
 };
@@ -43,13 +45,15 @@ pub async fn examine(
     let is_whole = scope.is_none() && labels.is_empty();
     let observations = Reader { cluster, notes }.read(labels).await?;
     let rules = &rules.with_those_of(cluster, notes).await;
+    // A Service can be judged only beside all the Pods of its namespace.
+    let services = if labels.is_empty() { Reader { cluster, notes }.services().await } else { Vec::new() };
 
     let at = at.unwrap_or_else(Timestamp::now);
     let pod_count =
         view::counted(observations.iter().filter(|seen| matches!(seen, Observation::Pod(_))).count(), "Pod");
     let job_count =
         view::counted(observations.iter().filter(|seen| matches!(seen, Observation::Job(_))).count(), "Job");
-    let mut survey = rules.survey(is_whole, at);
+    let mut survey = rules.survey(is_whole, at).with_services(services);
     observations.into_iter().for_each(|observation| survey.observe(observation));
     read_runs(cluster, &mut survey, notes).await;
     let logs = read_logs(rules, cluster, survey.wanted_logs(), notes).await;
@@ -118,6 +122,16 @@ impl Reader<'_> {
             }
         }
         Ok(lists.into_values().flatten().collect())
+    }
+
+    async fn services(self) -> Vec<Arc<Service>> {
+        let (mut services, Self { cluster, notes }) = (Vec::new(), self);
+        let take = |service| services.push(service);
+        if cluster.for_each(&lookup::SERVICES, cluster.scope.as_deref(), selecting(""), notes, take).await.is_err() {
+            notes.note("warning: the Services cannot be listed, so they are not checked");
+            services.clear();
+        }
+        services
     }
 
     /// Whoever may work in a namespace may usually get it, though not list it.

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// kubectl's short names. Any other kind is matched as it is written, or in the plural.
-pub const SHORT_NAMES: [(&str, &str); 11] = [
+pub const SHORT_NAMES: [(&str, &str); 12] = [
     ("po", "pod"),
     ("deploy", "deployment"),
     ("sts", "statefulset"),
@@ -22,6 +22,7 @@ pub const SHORT_NAMES: [(&str, &str); 11] = [
     ("rs", "replicaset"),
     ("rc", "replicationcontroller"),
     ("cj", "cronjob"),
+    ("svc", "service"),
     ("no", "node"),
     ("ns", "namespace"),
     ("fr", "failurereport"),

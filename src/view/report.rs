@@ -115,6 +115,7 @@ fn status_line(report: &FailureReport, now: Timestamp) -> String {
         }
         _ => format!("{last} ago"),
     }));
+    parts.extend(super::root_of(report).map(|root| format!("root: {}", super::root_in_words(root))));
     parts.extend(silence(report, now));
     parts.join(" · ")
 }
@@ -169,10 +170,14 @@ fn more(report: &FailureReport, others: &[FailureReport], context: &Context) -> 
         let label = match &related.relation {
             Relation::Node => "Its node",
             Relation::PreviousRun => "Run before",
+            Relation::Dependency => "Dependency",
             Relation::Other(name) => name.as_str(),
         };
         leads.push((label, context.command_on("explain", &related.namespace, &related.name)));
     }
+    let is_listed = |name: &String| report.status.iter().flat_map(|status| &status.related).any(|it| it.name == *name);
+    let root = super::root_of(report).filter(|root| !root.report.is_empty() && !is_listed(&root.report));
+    leads.extend(root.map(|root| ("Root", context.command_on("explain", &root.namespace, &root.report))));
     // The subject is easier to read and to remember than the report's name, where it can mean no other report.
     let subject = report.spec.subject.kubectl_name();
     let name = report.metadata.name.as_ref().filter(|_| !others.is_empty() || report.spec.class != Some(Class::Run));

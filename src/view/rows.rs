@@ -4,9 +4,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{plain::Inline, silence::silence, words};
-use crate::api::FailureReport;
+use crate::api::{FailureReport, Root};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ReportRow {
     /// The report's own name.
@@ -49,6 +49,37 @@ impl ReportRow {
             silence: silence(report, now).map(Inline::new),
             extent: words::extent(report).map(Inline::new),
             is_over: words::is_over(report),
+        }
+    }
+
+    /// Each root, and then its victims. A root that has no report among these gets a row all the same.
+    pub fn nested(reports: &[FailureReport], now: Timestamp) -> Vec<Self> {
+        let mut rows = Vec::new();
+        for incident in super::incidents(reports) {
+            let unreported = incident.root.filter(|_| !incident.victims.iter().all(|victim| words::is_over(victim)));
+            let head = incident.report.map(|report| Self::new(report, now)).or(unreported.map(Self::of_root));
+            let branch = if head.is_some() { "└─" } else { "" };
+            let victims = incident.victims.iter().map(|victim| Self::new(victim, now));
+            rows.extend(head);
+            rows.extend(victims.map(|row| Self { subject: Inline::new(format!("{branch}{}", row.subject)), ..row }));
+        }
+        rows
+    }
+
+    fn of_root(root: &Root) -> Self {
+        let dash = || Inline::new("-");
+        let why = if root.report.is_empty() { "It has no report" } else { "Its report is not in this list" };
+        Self {
+            name: if root.report.is_empty() { dash() } else { Inline::new(&root.report) },
+            namespace: Inline::new(&root.namespace),
+            subject: Inline::new(format!("{}/{}", root.kind.to_lowercase(), root.name)),
+            subject_namespace: (root.kind != "Node").then(|| Inline::new(&root.namespace)),
+            summary: Inline::new(format!("{why}: {} is the root of what follows.", super::root_in_words(root))),
+            cause: dash(),
+            count: dash(),
+            age: dash(),
+            state: Inline::new("Root"),
+            ..Self::default()
         }
     }
 

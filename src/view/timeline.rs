@@ -160,6 +160,7 @@ fn happening(occurrence: &Occurrence) -> String {
         (Symptom::NoLongerReady, _) => format!("{pod} stopped being Ready"),
         (Symptom::RolloutStalled, _) => "The rollout stopped making progress".into(),
         (Symptom::ScheduleMissed, _) => "A scheduled run did not start".into(),
+        (Symptom::Misconfigured, _) => "The Service was found not to fit its Pods".into(),
         (Symptom::Requested, _) => format!("{pod} recorded on request"),
         (Symptom::Other(name), _) => format!("{pod}: {name}"),
     }

@@ -87,3 +87,26 @@ tests:
               command: kubectl coroner explain node/node-3
       - {eval_time: 1m, alertname: CoronerNodeFailing}
       - {eval_time: 1m, alertname: CoronerNodeRestarted}
+
+  - name: an alert moves to its root at once, and goes by its cause while it has none
+    interval: 1m
+    input_series:
+      - series: coroner_workload_impact{job="coroner", namespace="shop", kind="Deployment", workload="api", cause="DependencyUnreachable", root="shop/api"}
+        values: 2 stale
+      - series: coroner_workload_impact{job="coroner", namespace="shop", kind="Deployment", workload="api", cause="DependencyUnreachable", root="data/db"}
+        values: _ 2
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: CoronerWorkloadFailing
+        exp_alerts:
+          - exp_labels: {severity: warning, impact: Down, namespace: shop, kind: Deployment, workload: api, cause: DependencyUnreachable, root: shop/api, grouped_by: cause}
+            exp_annotations:
+              summary: "api in shop is failing: DependencyUnreachable"
+              command: kubectl coroner -n shop explain deployment/api
+      - eval_time: 1m
+        alertname: CoronerWorkloadFailing
+        exp_alerts:
+          - exp_labels: {severity: warning, impact: Down, namespace: shop, kind: Deployment, workload: api, cause: DependencyUnreachable, root: data/db}
+            exp_annotations:
+              summary: "api in shop is failing: DependencyUnreachable, because of data/db"
+              command: kubectl coroner -n shop explain deployment/api

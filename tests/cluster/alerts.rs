@@ -58,7 +58,9 @@ fn a_failure_reaches_the_webhook_with_its_cause_and_a_good_run_resolves_it() {
     let (home, namespace) = (Namespace::solo("alerts-home"), Namespace::solo("alerts"));
     let config = json!({"watch": {"namespaces": [namespace.name]}, "metrics": {"teamLabels": ["team"]}});
     let mut operator = Operator::install(&home, json!({"replicas": 2, "config": config}));
-    let monitoring = Monitoring::start(&operator, 9090, &[stock_rules(&namespace)]);
+    // Word that an alert has cleared waits for its group's interval.
+    let sooner = |routes: String| routes.replace("group_interval: 2m", "group_interval: 20s");
+    let monitoring = Monitoring::start_with(&operator, 9090, &[stock_rules(&namespace)], sooner);
     monitoring.discover(&operator);
 
     let vanishing = json!({
@@ -78,7 +80,7 @@ fn a_failure_reaches_the_webhook_with_its_cause_and_a_good_run_resolves_it() {
     let Notified { arrived, alert, .. } = await_alert(&monitoring, "train", "firing");
     let expected = json!({
         "alertname": "CoronerRunFailed", "severity": "warning", "cause": "MissingFile", "cluster": "test",
-        "impact": "Down",
+        "impact": "Down", "root": format!("{namespace}/train"),
         "namespace": namespace.name, "kind": "Job", "workload": "train", "label_team": "search",
     });
     assert_eq!(alert["labels"], expected);

@@ -18,6 +18,7 @@ mod causes;
 mod changes;
 mod claims;
 mod cordon;
+mod dependencies;
 mod engines;
 mod faults;
 mod install;

@@ -1,44 +1,59 @@
 # Coroner's alerting rules, for a scrape job called "coroner". docs/alerts.md explains each.
 #
 # They read gauges that every replica rebuilds from the stored reports, so a first failure fires and two replicas
-# agree. last_over_time() carries an alert over the gap that a restart leaves.
+# agree. last_over_time() carries an alert over the gap that a restart leaves, but not over a change of root.
 groups:
   - name: coroner.failures
     interval: 15s
     rules:
       - alert: CoronerRunFailed
         expr: |
-          time() - max by (cluster, label_team, namespace, kind, workload, cause) (
-            last_over_time(coroner_last_failed_run_timestamp_seconds{job="coroner"}[5m])
+          time() - max by (cluster, label_team, namespace, kind, workload, cause, root) (
+            coroner_last_failed_run_timestamp_seconds{job="coroner"}
+            or last_over_time(coroner_last_failed_run_timestamp_seconds{job="coroner"}[5m])
+              unless on (cluster, label_team, namespace, kind, workload, cause) coroner_last_failed_run_timestamp_seconds{job="coroner"}
           ) < 3600
         labels:
           severity: warning
           impact: Down
+          # Many workloads fail alike when the fault lies outside the cluster, where there is no root to name.
+          grouped_by: &grouped-by >-
+            {{ if and
+            (match "^(Dependency.+|DnsFailure|ApiServerUnreachable|Registry.+|ImagePullDenied|InsufficientResources)$" $labels.cause)
+            (or (not $labels.root) (eq $labels.root (printf "%s/%s" $labels.namespace $labels.workload)))
+            }}cause{{ end }}
         annotations:
           summary: >-
             {{ with $labels.workload }}A run of {{ . }}{{ else }}A {{ $labels.kind }}{{ end }}
             in {{ $labels.namespace }} failed: {{ $labels.cause }}
+            {{- if and $labels.workload $labels.root (ne $labels.root (printf "%s/%s" $labels.namespace $labels.workload)) }},
+            because of {{ $labels.root }}{{ end }}
           command: &show-report >-
             kubectl coroner -n {{ $labels.namespace }}
-            {{ if match "^(Job|CronJob|Deployment|StatefulSet|DaemonSet)$" $labels.kind -}}
+            {{ if match "^(Job|CronJob|Deployment|StatefulSet|DaemonSet|Service)$" $labels.kind -}}
             explain {{ $labels.kind | toLower }}/{{ $labels.workload }}
             {{- else }}list --cause {{ $labels.cause }}{{ end }}
       - alert: CoronerWorkloadFailing
         expr: |
-          max by (cluster, label_team, namespace, kind, workload, cause) (
-            last_over_time(coroner_workload_impact{job="coroner"}[5m])
+          max by (cluster, label_team, namespace, kind, workload, cause, root) (
+            coroner_workload_impact{job="coroner"}
+            or last_over_time(coroner_workload_impact{job="coroner"}[5m])
+              unless on (cluster, label_team, namespace, kind, workload, cause) coroner_workload_impact{job="coroner"}
           ) > 0
         labels:
           severity: warning
           impact: "{{ if gt $value 1.0 }}Down{{ else }}Degraded{{ end }}"
+          grouped_by: *grouped-by
         annotations:
           summary: >-
             {{ with $labels.workload }}{{ . }}{{ else }}A {{ $labels.kind }}{{ end }}
             in {{ $labels.namespace }} is failing: {{ $labels.cause }}
+            {{- if and $labels.workload $labels.root (ne $labels.root (printf "%s/%s" $labels.namespace $labels.workload)) }},
+            because of {{ $labels.root }}{{ end }}
           command: *show-report
       - alert: CoronerNodeFailing
         expr: |
-          max by (cluster, node, cause) (
+          max by (cluster, node, cause, root) (
             last_over_time(coroner_node_failing{job="coroner", cause!="NodeRestarted"}[5m])
           ) > 0
         labels:
@@ -48,7 +63,7 @@ groups:
           command: kubectl coroner explain node/{{ $labels.node }}
       - alert: CoronerNodeRestarted
         expr: |
-          max by (cluster, node, cause) (
+          max by (cluster, node, cause, root) (
             last_over_time(coroner_node_failing{job="coroner", cause="NodeRestarted"}[5m])
           ) > 0
         labels:

@@ -11,6 +11,11 @@ observe:
 # A Namespace's annotations can silence all that is in it.
 observeNamespaces:
   - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}
+# What lies behind an address that could not be reached. The watch is for edits, and lists nothing.
+dependencies:
+  - {apiGroups: [""], resources: [services], verbs: [list, watch]}
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list]}
+  - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [list]}
 # Whether a workflow engine will retry a step that failed.
 engines:
   - {apiGroups: [argoproj.io], resources: [workflows], verbs: [get]}
@@ -78,7 +83,7 @@ What the configuration calls for, as a list of {in: NAMESPACE, grant: [PURPOSEâ€
 {{- range $namespaces | default (list "*") }}
 - {in: {{ quote . }}, grant: [observe, events, reports, rules {{- if ne (toString $.Values.rbac.engines) "false" }}, engines{{ end }}]}
 {{- if $lookups }}
-- {in: {{ quote . }}, grant: [lookups]}
+- {in: {{ quote . }}, grant: [lookups, dependencies]}
 {{- end }}
 {{- if ($config.watch).secretMetadata }}
 - {in: {{ quote . }}, grant: [secretMetadata]}

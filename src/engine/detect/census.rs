@@ -86,6 +86,9 @@ impl Detector {
         match (failure.symptom, failure.pod.as_ref().map(|pod| Key::of(&pod.uid))) {
             (Symptom::Stalled, _) => job().is_some_and(|job| job.should_be_running()),
             (Symptom::ScheduleMissed, _) => self.cron_jobs.is_missing_runs(&failure.workload),
+            (Symptom::Misconfigured, _) => {
+                self.services.is_misconfigured(&failure.workload.namespace, &failure.workload.subject.name)
+            }
             (Symptom::CannotCreatePods, _) => self.failed_creates.holds_for(&failure.workload),
             (Symptom::RolloutStalled, _) => self.rollouts.holds_for(&failure.workload),
             (Symptom::Exited | Symptom::HookFailed, Some(pod)) => {

@@ -57,6 +57,7 @@ pub struct Failure {
     pub outcome: Option<Outcome>,
     pub job: Option<JobFacts>,
     pub cron_job: Option<Box<CronJobFacts>>,
+    pub mismatch: Option<Box<crate::api::Mismatch>>,
     /// The events of the controller, where there is no Pod to have any.
     pub events: Vec<EventRecord>,
     pub rollout: Option<RolloutFacts>,
@@ -170,6 +171,7 @@ impl Failure {
             is_repeat: false,
             job: None,
             cron_job: None,
+            mismatch: None,
             events: Vec::new(),
             rollout: None,
             explained_by: None,

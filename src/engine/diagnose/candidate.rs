@@ -73,6 +73,7 @@ impl Candidate {
         self.finding.cause = cause;
         self.finding.summary = summary;
         self.finding.suggestions.clear();
+        self.finding.address.clear();
         self
     }
 

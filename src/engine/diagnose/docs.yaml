@@ -120,6 +120,10 @@ Dependencies:
     - A custom resource's definition is not installed.
     - The same errors, for an API group that is not Kubernetes' own.
     - Install the CRDs of that release before the program.
+  ServiceMisconfigured:
+    - A Service's selector, port or protocol does not fit the Pods meant for it.
+    - The Service's spec beside the Pods' labels and ports. See [dependencies](dependencies.md#services).
+    - Correct the Service, or the Pods' template.
 Crashes:
   UnhandledException:
     - The program stopped on an exception or panic that nothing more specific explains.
@@ -261,6 +265,10 @@ Placement:
     - The API server refuses the Pods.
     - '`FailedCreate` for Pod Security, a webhook, a policy, a LimitRange or a missing service account.'
     - Change the template as the message says.
+  SchedulerUnavailable:
+    - No scheduler has looked at the Pod.
+    - Pending for `thresholds.stuckAfter` with no node, no `PodScheduled` condition and no event.
+    - Check the scheduler, and the Pod's `schedulerName`.
 Disruption:
   Evicted:
     - The Pod was evicted.

@@ -9,7 +9,7 @@ use super::{
     input::DiagnosisInput,
     probes,
     quote::{clip, quote},
-    readiness, recency, scheduling, setup,
+    readiness, recency, scheduling, services, setup,
     signatures::Signatures,
     stuck,
 };
@@ -44,6 +44,7 @@ pub fn candidates(input: &DiagnosisInput) -> Vec<Candidate> {
         Symptom::StuckTerminating => found.push(stuck::terminating(input)),
         Symptom::SidecarRunning => found.push(stuck::sidecar_running(input)),
         Symptom::ScheduleMissed => found.push(cron::missed(input)),
+        Symptom::Misconfigured => found.extend(services::misconfigured(input)),
         Symptom::Stopped => {
             waited(&mut found, disruption::deadline(input));
             // A Pod that never got to run did not need more time.

@@ -13,7 +13,7 @@ use super::{
     input::{DiagnosisInput, amount, event_quote},
     quote::{clip, quote},
 };
-use crate::api::{Cause, Confidence, NodeGroup};
+use crate::api::{Cause, Confidence, NodeGroup, Symptom};
 
 pub fn candidate(input: &DiagnosisInput) -> Option<Candidate> {
     if !input.pod.scheduling_gates.is_empty() {
@@ -27,6 +27,9 @@ pub fn candidate(input: &DiagnosisInput) -> Option<Candidate> {
     }
     if input.occurrence.node.as_ref().is_some_and(|node| !node.name.is_empty()) {
         return None;
+    }
+    if let Some(unseen) = unseen(input) {
+        return Some(unseen);
     }
     // The event is cut at 1 KiB and the condition is not.
     let condition =
@@ -43,6 +46,40 @@ pub fn candidate(input: &DiagnosisInput) -> Option<Candidate> {
     let shown = message.split(" preemption: ").next().unwrap_or_default();
     candidate.finding.evidence.insert(0, quote(origin, shown.trim_end_matches(',')));
     Some(candidate)
+}
+
+/// A scheduler leaves a condition on each Pod that it tries, even one that it cannot place.
+fn unseen(input: &DiagnosisInput) -> Option<Candidate> {
+    let pod = input.pod;
+    let has_waited = pod.phase == "Pending" && pod.created_at.is_some() && input.occurrence.symptom == Symptom::Pending;
+    if !has_waited
+        || !pod.conditions.is_empty()
+        || !input.occurrence.events.is_empty()
+        || input.occurrence.waiting.is_some()
+    {
+        return None;
+    }
+    let proof = input.status_quote("phase: Pending, with no node, no PodScheduled condition and no event");
+    Some(match pod.scheduler.as_str() {
+        "" => found(
+            Cause::SchedulerUnavailable,
+            "No scheduler has looked at the Pod: kube-scheduler is down, or far behind.".into(),
+        )
+        .citing([proof])
+        .running(
+            Command::new("kubectl -n kube-system get lease kube-scheduler -o yaml")
+                .to("Check that the scheduler is up and renews its Lease."),
+        ),
+        name => found(
+            Cause::SchedulerUnavailable,
+            format!("No scheduler has looked at the Pod, which asks for the scheduler {name}."),
+        )
+        .at_most(Confidence::Medium)
+        .citing([proof, input.spec_quote(&format!("schedulerName: {name}"))])
+        .suggesting(
+            "Check that a scheduler of that name runs and is not holding the Pod in a queue, or remove schedulerName.",
+        ),
+    })
 }
 
 fn found(cause: Cause, summary: String) -> Candidate {

@@ -16,6 +16,7 @@ const MAX_OTHER_FINDINGS: usize = 4;
 /// Bounds each part of a finding.
 pub fn trim(finding: &mut Finding) {
     finding.summary = clip(&finding.summary.replace(['\n', '\r', '\t'], " "), MAX_SENTENCE_BYTES);
+    finding.address = clip(&finding.address, 260);
     finding.evidence.truncate(8);
     for evidence in &mut finding.evidence {
         evidence.origin = clip(&evidence.origin, 200);

@@ -2,7 +2,7 @@
 
 use super::{log::message, quote::clip, signatures::Match, template};
 use crate::{
-    api::{Confidence, Finding, Suggestion},
+    api::{Cause, Confidence, Finding, Suggestion},
     config::RuleTag,
     text::pattern::Fixed,
 };
@@ -20,7 +20,7 @@ static QUOTED_FILE: Fixed = Fixed::new(r#"['"`](?P<it>[\w.-]+(?:/[\w./-]*|\.[a-z
 static BARE_FILE: Fixed =
     Fixed::new(r"\b(?:open|stat|mkdir|read|cat:|(?:rb|dir)_\w+ -) (?P<it>[\w./-]+)(?::| \(Errno)");
 static HOST_AND_PORT: Fixed = Fixed::new(
-    r#"(?:host=|server at |server on |host )['"(]?(?P<host>[\w.-]+)['")]?(?: \([^)]*\))?,? port[= ](?P<port>\d+)"#,
+    r#"(?:host=|server at |server on |host |onnect to )['"(]?(?P<host>[\w.-]+)['")]?(?: \([^)]*\))?,? port[= ](?P<port>\d+)"#,
 );
 static ADDRESS: Fixed = Fixed::new(
     r"(?P<it>(?:\[[0-9a-f:]+\]|\b[a-z][\w.-]*|\b\d{1,3}(?:\.\d{1,3}){3}):\d{2,5})(?:$|[^\w:.]|[:.](?:$|\D))",
@@ -119,7 +119,9 @@ impl Values<'_> {
         };
         let lacks_operand =
             self.has_tag(RuleTag::NeedsOperand) && !template::render(&rule.summary, |name| self.read(name)).1;
+        let is_unreached = matches!(rule.cause, Cause::DependencyUnreachable | Cause::DnsFailure) && !rule.knock_on;
         Finding {
+            address: is_unreached.then(|| self.get("address")).flatten().unwrap_or_default(),
             cause: rule.cause.clone(),
             confidence: if lacks_operand { rule.confidence.min(Confidence::Medium) } else { rule.confidence },
             summary,
@@ -195,6 +197,7 @@ mod tests {
         assert_eq!(address(klog).as_deref(), Some("192.0.2.1:443"));
         assert_eq!(address("HTTPConnectionPool(host='api', port=80): Max retries").as_deref(), Some("api:80"));
         assert_eq!(address("read tcp 10.1.0.4:51234->10.2.0.9:5432: i/o timeout").as_deref(), Some("10.2.0.9:5432"));
+        assert_eq!(address("curl: (7) Failed to connect to api port 80 after 1 ms").as_deref(), Some("api:80"));
         assert_eq!(address("2026-03-10T09:55:05Z failed"), None);
     }
 }

@@ -53,6 +53,7 @@ impl WayBack<'_> {
         }
         let soon = if is_external { AT_ONCE_SECONDS } else { SOON_SECONDS };
         let follows = match change.previous {
+            _ if self.spec.dependency.as_ref().is_some_and(|found| found.state.is_the_other_ends_fault()) => false,
             Some(Previous::Serving) => true,
             Some(Previous::Succeeded) | None => !is_external,
             _ => change.failed_after_seconds.is_some_and(|seconds| seconds <= soon),

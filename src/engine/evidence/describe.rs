@@ -61,6 +61,7 @@ pub fn occurrence(failure: &Failure, pod: Option<&ParsedPod>, surroundings: Surr
         events: failure.events.clone(),
         rollout: failure.rollout,
         cron_job: failure.cron_job.clone(),
+        mismatch: failure.mismatch.clone(),
         ..Occurrence::default()
     };
     let Some(PodRef { name, uid, .. }) = &failure.pod else { return occurrence };

@@ -160,6 +160,18 @@ impl Workloads {
     }
 }
 
+/// A Pod's top controller, as far as its own metadata tells. It has no UID.
+pub fn subject_of_pod(pod: &Meta) -> Subject {
+    let subject = match pod.controller().filter(|owner| owner.kind != "Node") {
+        Some(owner) if owner.kind == "ReplicaSet" => {
+            Workloads::default().above_replica_set(owner_subject(owner), Some(pod))
+        }
+        Some(owner) => owner_subject(owner),
+        None => subject("v1", "Pod", &pod.name, ""),
+    };
+    Subject { uid: None, ..subject }
+}
+
 /// Stands for the template that the Pod was made from.
 pub fn revision_hash(pod: &Meta) -> &str {
     REVISION_LABELS.iter().find_map(|key| pod.label(key)).unwrap_or_default()

@@ -14,7 +14,7 @@ use crate::{
     },
     config::Config,
     engine::state::key::Key,
-    model::{CronJob, Meta},
+    model::{CronJob, Meta, service::Service},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +60,20 @@ impl Workload {
             can_finish: false,
             never_alerts: false,
             team_labels: labels,
+        }
+    }
+
+    pub fn of_service(service: &Service, config: &Config) -> Self {
+        let Meta { namespace, name, uid, .. } = &service.metadata;
+        Self {
+            namespace: namespace.clone(),
+            subject: subject("v1", "Service", name, uid),
+            owner: None,
+            step: None,
+            is_run: false,
+            can_finish: false,
+            never_alerts: false,
+            team_labels: team_labels(&service.metadata, config),
         }
     }
 

@@ -60,6 +60,8 @@ impl Pipeline {
         let state = |((report, census), assessment): ((&&ReportSummary, &Census), _)| {
             let health = if report.subject.kind == "Node" {
                 self.nodes.health(report, now)
+            } else if report.class == Some(Class::Service) {
+                self.service_health(report)
             } else if report.subject.kind == "CronJob" && report.outcome.is_none() {
                 self.cron_job_health(report)
             } else if let Some(step) = report.step.as_deref().filter(|_| report.outcome.is_some()) {
@@ -72,6 +74,14 @@ impl Pipeline {
             SubjectState { health, has_failed_pod: census.failed + census.failing > 0, assessment }
         };
         reports.iter().zip(censuses).zip(assessments).map(state).collect()
+    }
+
+    fn service_health(&self, report: &ReportSummary) -> WorkloadHealth {
+        match self.detector.services.has_recovered(&report.namespace, &report.subject.name) {
+            Some(true) => WorkloadHealth::Recovered,
+            Some(false) => WorkloadHealth::Failing,
+            None => WorkloadHealth::Removed,
+        }
     }
 
     fn cron_job_health(&self, report: &ReportSummary) -> WorkloadHealth {

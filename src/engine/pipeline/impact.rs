@@ -70,6 +70,11 @@ impl Pipeline {
                 self.assess_run(report, &failed_runs, now)
             } else if report.resolution.is_some() {
                 Assessment { impact: Some(Impact::None), ..Assessment::default() }
+            } else if report.class == Some(Class::Service) {
+                let is_brief = report.first_seen.is_some_and(|since| !self.has_lasted(since, now));
+                let is_alerting = report.phase == Some(Phase::Active) && report.assessment.not_alerting.is_none();
+                let not_alerting = (is_brief && !is_alerting).then_some(NotAlerting::Brief);
+                Assessment { impact: Some(Impact::Down), not_alerting, ..Assessment::default() }
             } else {
                 let reading = self.read(report, census, course, &earlier, now);
                 let has_given_way =

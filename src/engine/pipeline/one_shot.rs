@@ -15,7 +15,7 @@ use crate::{
     api::{Class, Dropped, FailureReport, Log, Phase, ReportId},
     config::{Config, Period, matches_any},
     engine::{
-        detect::{Failure, Signal},
+        detect::{Checked, Failure, Signal},
         diagnose::Catalogue,
         evidence::{self, sampler::Sampler},
         owners::Judge,
@@ -26,8 +26,9 @@ use crate::{
             status::{self, WorkloadHealth},
             summary::ReportSummary,
         },
+        services,
     },
-    model::{Change, ContainerInstance, Observation, Pod, Risk, Run},
+    model::{Change, ContainerInstance, Controller, Observation, Pod, Risk, Run, service::Service},
     text::redact::Redactor,
 };
 
@@ -43,6 +44,8 @@ pub struct OneShot {
     /// Held back until everything else has been observed.
     jobs: Vec<Observation>,
     pods: Vec<Arc<Pod>>,
+    controllers: Vec<Controller>,
+    services: Vec<Arc<Service>>,
     /// Absent until the objects have been examined.
     steps: Option<Steps>,
 }
@@ -113,11 +116,30 @@ impl OneShot {
         config.reports.retention = Period::minutes(100 * 365 * 24 * 60);
         let config = Arc::new(config);
         let pipeline = Pipeline::new(config.clone(), sees_all_pods);
-        Self { config, redactor, catalogue, pipeline, at, jobs: Vec::new(), pods: Vec::new(), steps: None }
+        Self {
+            config,
+            redactor,
+            catalogue,
+            pipeline,
+            at,
+            jobs: Vec::new(),
+            pods: Vec::new(),
+            controllers: Vec::new(),
+            services: Vec::new(),
+            steps: None,
+        }
+    }
+
+    /// Has these Services checked against the Pods and controllers that are observed after this.
+    pub fn with_services(self, services: Vec<Arc<Service>>) -> Self {
+        Self { services, ..self }
     }
 
     /// Takes objects in any order.
     pub fn observe(&mut self, observation: Observation) {
+        if let Observation::Controller(_, Change::Applied(controller)) = &observation {
+            self.controllers.extend((!self.services.is_empty()).then(|| controller.clone()));
+        }
         match observation {
             Observation::Pod(Change::Applied(pod)) => self.pods.push(pod),
             Observation::Job(_) => self.jobs.push(observation),
@@ -136,6 +158,11 @@ impl OneShot {
                 interpret(self.pipeline.observe(observation, self.at), NODE_REPORTS, &mut steps);
             }
             interpret(self.pipeline.synced(self.at), NODE_REPORTS, &mut steps);
+            for (service, mismatch) in services::check_all(&self.services, &self.pods, &self.controllers) {
+                let (meta, checked) = (&service.metadata, Checked::Misconfigured(service, mismatch));
+                let signals = self.pipeline.take_service(&meta.namespace, &meta.name, checked, self.at);
+                interpret(signals, NODE_REPORTS, &mut steps);
+            }
             steps.sample(&self.pods, self.at);
             steps
         });

@@ -38,6 +38,7 @@ pub fn end_if_returned(report: &mut FailureReport, failed_at: Option<Timestamp>)
     (spec.change, spec.claims) = (None, Vec::new());
     spec.explained_by = None;
     spec.superseded = false;
+    spec.dependency = None;
     true
 }
 

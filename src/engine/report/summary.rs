@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::assessment::{Assessment, repeats};
+use super::{
+    assessment::{Assessment, repeats},
+    links::{Lead, Link},
+};
 use crate::engine::detect::Failure;
 use crate::{
     api::{
@@ -56,6 +59,11 @@ pub struct ReportSummary {
     /// Whether Coroner has changed the subject.
     pub has_acted: bool,
     pub team_labels: BTreeMap<String, String>,
+    /// Whether its main finding names an address that could not be reached, and whether that has been resolved.
+    pub has_address: bool,
+    pub has_dependency: bool,
+    pub lead: Option<Box<Lead>>,
+    pub link: Option<Box<Link>>,
 }
 
 impl ReportSummary {
@@ -148,6 +156,10 @@ impl From<&FailureReport> for ReportSummary {
             repeats: repeats(spec),
             assessment: status.map(Assessment::of).unwrap_or_default(),
             team_labels: spec.team_labels.clone(),
+            has_address: report.diagnosis().is_some_and(|main| !main.address.is_empty()),
+            has_dependency: spec.dependency.is_some(),
+            lead: Lead::of(report).map(Box::new),
+            link: status.and_then(Link::of).map(Box::new),
         }
     }
 }

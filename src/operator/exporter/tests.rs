@@ -114,7 +114,7 @@ fn a_node_has_its_own_series_and_its_remediation_is_a_cordon() {
     let node = report("Node", "node-2", Class::NodeFault);
     let node = ReportSummary { cause: Some(Cause::NodeFault), remediation: Some(RemediationState::Blocked), ..node };
     let text = scrape(&[node]);
-    assert!(text.contains(r#"coroner_node_failing{cause="NodeFault",node="node-2"} 1"#), "{text}");
+    assert!(text.contains(r#"coroner_node_failing{cause="NodeFault",node="node-2",root="ml/node-2"} 1"#), "{text}");
     assert!(text.contains(r#"coroner_remediations{action="Cordon""#), "{text}");
     assert_eq!(values(&text, "remediations"), ["0", "1", "0", "0"]);
     assert!(values(&text, "workload_failing").is_empty());

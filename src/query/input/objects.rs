@@ -15,6 +15,7 @@ use crate::{
         Change, Decode, FailureRule, Observation, Run, RunKind,
         kinds::{self, Kind, Model, Observe, Visitor},
         lookup,
+        service::Service,
     },
 };
 
@@ -80,6 +81,12 @@ impl Objects {
     /// The latest moment that the objects tell of, which is about when they were saved.
     pub fn newest_time(&self) -> Option<Timestamp> {
         self.newest
+    }
+
+    /// Those that can be decoded.
+    pub fn services(&self) -> Vec<Arc<Service>> {
+        let saved = self.saved.iter().filter(|saved| saved.kind == lookup::SERVICES.name);
+        saved.filter_map(|saved| typed(&saved.object).ok()).map(Arc::new).collect()
     }
 
     pub fn for_lookups(&self) -> enrich::Saved<'_> {

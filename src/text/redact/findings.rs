@@ -24,7 +24,7 @@ pub fn mask_findings<'a>(findings: impl Iterator<Item = &'a mut Finding>, namesp
     };
     for finding in findings {
         let steps = finding.suggestions.iter_mut().flat_map(|step| [&mut step.text, &mut step.command]);
-        for sentence in steps.chain([&mut finding.summary]).chain(&mut finding.advisories) {
+        for sentence in steps.chain([&mut finding.summary, &mut finding.address]).chain(&mut finding.advisories) {
             let mut tokens = generated_tokens(sentence);
             tokens.retain(|token| sentence.get(token.clone()).is_some_and(is_secret));
             known::replace(sentence, tokens);
@@ -73,6 +73,12 @@ fn identifiers(spec: &FailureReportSpec) -> Vec<&str> {
     let mut names = vec![&spec.subject.name];
     names.extend(spec.owner.iter().map(|owner| &owner.name));
     names.extend(spec.explained_by.iter().map(|related| &related.name));
+    for found in spec.dependency.iter() {
+        names.extend([&found.namespace].into_iter().chain(found.workload.iter().map(|workload| &workload.name)));
+        names.extend(found.similar.iter().chain(&found.network_policies));
+        // The name of a Service that does not exist is only a word from a log.
+        names.extend((found.state != crate::api::DependencyState::NoSuchService).then_some(&found.service));
+    }
     if let Some(node) = &spec.node {
         names.extend([&node.facts.name, &node.boot_id, &node.facts.kubelet_version, &node.facts.runtime]);
         names.extend(node.affected.iter().flat_map(|pod| [&pod.namespace, &pod.name, &pod.workload, &pod.container]));
@@ -93,6 +99,7 @@ fn identifiers(spec: &FailureReportSpec) -> Vec<&str> {
 
 fn add_identifiers<'a>(occurrence: &'a Occurrence, names: &mut Vec<&'a String>) {
     names.extend(occurrence.node.iter().map(|node| &node.name));
+    names.extend(occurrence.mismatch.iter().flat_map(|it| [&it.service_has, &it.pods_have, &it.workload.name]));
     for group in &occurrence.candidates {
         names.extend(group.untolerated_taints.iter().chain([&group.example]));
     }

@@ -20,6 +20,10 @@ const ELLIPSIS: &str = " […] ";
 impl Redactor {
     /// Makes every message, event, command and argument plain, masked and of bounded length. A log loses only what is masked there.
     pub fn clean_spec(&self, spec: &mut FailureReportSpec) {
+        if let Some(found) = &mut spec.dependency {
+            let labels = found.mismatch.iter_mut().flat_map(|it| [&mut it.service_has, &mut it.pods_have]);
+            labels.chain([&mut found.address, &mut found.service]).for_each(|text| self.clean(text, NAME_BYTES));
+        }
         if let Some(job) = &mut spec.job {
             self.clean_status(&mut job.reason, &mut job.message);
             bound(&mut job.failed_indexes, NAME_BYTES);
@@ -75,6 +79,8 @@ impl Redactor {
         if let Some(container) = &mut occurrence.container {
             self.clean_container(container);
         }
+        let labels = occurrence.mismatch.iter_mut().flat_map(|it| [&mut it.service_has, &mut it.pods_have]);
+        labels.for_each(|text| self.clean(text, NAME_BYTES));
         if let Some(cron_job) = &mut occurrence.cron_job {
             self.clean(&mut cron_job.schedule, NAME_BYTES);
             self.clean(&mut cron_job.time_zone, NAME_BYTES);

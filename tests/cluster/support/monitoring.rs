@@ -33,6 +33,11 @@ pub struct Monitoring {
 impl Monitoring {
     /// Tests that run side by side need ports that are ten apart. `more_rules` are whole files.
     pub fn start(operator: &Operator, port: u16, more_rules: &[Value]) -> Self {
+        Self::start_with(operator, port, more_rules, |routes| routes)
+    }
+
+    /// The same, with an edit to the example's routes.
+    pub fn start_with(operator: &Operator, port: u16, more_rules: &[Value], edit: fn(String) -> String) -> Self {
         let monitoring = Self { folder: TempDir::new().unwrap(), port, received: Arc::default() };
         let received = monitoring.received.clone();
         monitoring.serve("webhook", port + 9, move |body| {
@@ -44,7 +49,7 @@ impl Monitoring {
             String::new()
         });
         let example = |name| fs::read_to_string(format!("{REPO}/deploy/monitoring/{name}")).unwrap();
-        let routes = example("alertmanager.yaml").replace(":9099/", &format!(":{}/", port + 9));
+        let routes = edit(example("alertmanager.yaml")).replace(":9099/", &format!(":{}/", port + 9));
         hack(&["serve", "alertmanager", &monitoring.write("alertmanager.yaml", &routes), &(port + 3).to_string()]);
 
         let mut rules = vec![chart_rules(operator).to_string(), example("inhibition.yaml")];

@@ -39,6 +39,7 @@ pub fn facts(pod: &Pod, spec: &core::PodSpec, container: &str, requests: &BTreeM
         service_account: spec.service_account_name.clone().unwrap_or_default(),
         service_links_disabled: spec.enable_service_links == Some(false),
         host_network: spec.host_network == Some(true),
+        scheduler: spec.scheduler_name.clone().filter(|name| name != "default-scheduler").unwrap_or_default(),
         priority_class: spec.priority_class_name.clone().unwrap_or_default(),
         image_pull_secrets: spec
             .image_pull_secrets

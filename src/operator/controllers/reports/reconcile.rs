@@ -18,6 +18,7 @@ use crate::{
         pipeline::SubjectState,
         report::{
             fit,
+            links::Link,
             status::{self, RemediationStatus},
             summary::ReportSummary,
         },
@@ -62,13 +63,14 @@ impl Context {
         let state = match stored.report.spec.class {
             // A report that a person asked for is a snapshot.
             None => None,
-            Some(_) => match self.state_of(id, &stored, verdicts).await {
+            Some(_) => match self.state_of(id, &stored, verdicts.clone()).await {
                 None => return Ok(()),
                 state => state,
             },
         };
+        let link = verdicts.borrow().get(id).and_then(|verdict| verdict.link.clone());
         let remediation = self.remediations.get(id);
-        let wanted = self.with_status(&stored.report, state, remediation.as_ref());
+        let wanted = self.with_status(&stored.report, state, link.as_deref(), remediation.as_ref());
         let status_before = stored.report.status.clone().unwrap_or_default();
         let has_changed = wanted.status != stored.report.status;
 
@@ -123,6 +125,7 @@ impl Context {
         &self,
         stored: &FailureReport,
         state: Option<SubjectState>,
+        link: Option<&Link>,
         remediation: Option<&RemediationStatus>,
     ) -> FailureReport {
         let mut report = stored.clone();
@@ -135,6 +138,7 @@ impl Context {
             None => request::resolve(&mut report),
         };
         status::set_conditions(&mut report, resolution, Timestamp::now());
+        Link::set_in(link, &mut report);
         let status = report.status.get_or_insert_default();
         if let Some(state) = state {
             state.assessment.given(stored.spec.outcome, resolution).set_in(status);

@@ -12,7 +12,8 @@ use crate::{
         pipeline::SubjectState,
         report::{
             caps::{self, Limit},
-            status,
+            links::Link,
+            roots, status,
         },
     },
     logs::SharedCatalogue,
@@ -30,6 +31,7 @@ pub struct Verdict {
     /// The report as it was then.
     pub entry: Arc<Entry>,
     pub state: SubjectState,
+    pub link: Option<Box<Link>>,
     pub deletion: Option<Limit>,
 }
 
@@ -56,15 +58,17 @@ impl Sweep {
             return Verdicts::new();
         }
         let summaries: Vec<_> = entries.iter().map(|entry| &entry.summary).collect();
-        let states = self.cluster.sweep(&summaries, now);
+        let mut states = self.cluster.sweep(&summaries, now);
+        let links = roots::links(&summaries);
+        roots::alert_together(&summaries, &links, states.iter_mut().map(|state| &mut state.assessment), now);
         let with_failed_pods = summaries.iter().zip(&states).filter(|(_, state)| state.has_failed_pod);
         self.summaries.set_with_failed_pods(with_failed_pods.map(|(summary, _)| summary.id()).collect());
         let excess = caps::excess(self.summaries.candidates(&entries), &self.config.reports, now);
         self.summaries.set_overflows(excess.overflows);
 
         let mut verdicts = Verdicts::with_capacity(entries.len());
-        for (entry, state) in entries.iter().zip(states) {
-            verdicts.insert(entry.summary.id(), Verdict { entry: entry.clone(), state, deletion: None });
+        for ((entry, state), link) in entries.iter().zip(states).zip(links) {
+            verdicts.insert(entry.summary.id(), Verdict { entry: entry.clone(), state, link, deletion: None });
         }
         for (summary, limit) in excess.deletions {
             verdicts.entry(summary.id()).and_modify(|verdict| verdict.deletion = Some(limit));
@@ -80,7 +84,7 @@ impl Sweep {
         work.into_iter().map(|(id, _, task)| (id, task)).collect()
     }
 
-    fn task(&self, id: &ReportId, Verdict { entry, state, deletion }: &Verdict) -> Option<Task> {
+    fn task(&self, id: &ReportId, Verdict { entry, state, link, deletion }: &Verdict) -> Option<Task> {
         let summary = &entry.summary;
         match deletion {
             Some(Limit::Expired) => return Some(Task::DeleteExpired),
@@ -91,6 +95,7 @@ impl Sweep {
         }
         let is_stale = entry.facts_changed
             || entry.rules_version != self.catalogue.of(&id.namespace).version()
+            || *link != summary.link
             || self.remediations.is_unwritten(id)
             || (summary.class.is_some() && status::resolution(summary, false, state.health) != summary.resolution)
             || state.assessment.given(summary.outcome, summary.resolution) != summary.assessment;

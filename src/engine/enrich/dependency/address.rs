@@ -1,0 +1,68 @@
+//! What an address could mean in a cluster.
+
+use core::net::IpAddr;
+
+pub struct Address {
+    pub host: Host,
+    pub port: Option<u16>,
+}
+
+pub enum Host {
+    Ip(String),
+    /// In the order in which a Pod's resolver tries them, but with the likeliest first.
+    Name(Vec<Reading>),
+    /// A name that no Service could have.
+    Outside,
+}
+
+/// One way to read a name as a Service's.
+pub struct Reading {
+    /// One Pod of a headless Service.
+    pub pod: Option<String>,
+    pub service: String,
+    /// Absent for the client's own.
+    pub namespace: Option<String>,
+    /// Whether it has `.svc`, and so can mean nothing else.
+    pub is_qualified: bool,
+}
+
+impl Address {
+    /// Gives nothing for the Pod's own address.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.to_ascii_lowercase();
+        let with_port = text.rsplit_once(':').filter(|_| text.parse::<IpAddr>().is_err());
+        let (host, port) = with_port.map_or((text.as_str(), None), |(host, port)| (host, port.parse().ok()));
+        let host = host.trim_matches(['[', ']', '.']);
+        let labels: Vec<&str> = host.split('.').collect();
+        let ip = match labels.as_slice() {
+            [dashed, _, "pod", ..] => dashed.replace('-', ".").parse().ok(),
+            _ => host.parse::<IpAddr>().ok(),
+        };
+        let host = match ip {
+            Some(ip) if ip.is_loopback() || ip.is_unspecified() => return None,
+            Some(ip) => Host::Ip(ip.to_string()),
+            None if host == "localhost" || host.is_empty() => return None,
+            None => readings(&labels).map_or(Host::Outside, Host::Name),
+        };
+        Some(Self { host, port })
+    }
+}
+
+fn readings(labels: &[&str]) -> Option<Vec<Reading>> {
+    let reading = |pod: Option<&str>, service: &str, namespace: Option<&str>, is_qualified| Reading {
+        pod: pod.map(Into::into),
+        service: service.into(),
+        namespace: namespace.map(Into::into),
+        is_qualified,
+    };
+    Some(match *labels {
+        [service] => vec![reading(None, service, None, false)],
+        [service, namespace, "svc", ..] => vec![reading(None, service, Some(namespace), true)],
+        [pod, service, namespace, "svc", ..] => vec![reading(Some(pod), service, Some(namespace), true)],
+        [first, second] => vec![reading(None, first, Some(second), false), reading(Some(first), second, None, false)],
+        [pod, service, namespace] if pod.ends_with(|c: char| c.is_ascii_digit()) => {
+            vec![reading(Some(pod), service, Some(namespace), false)]
+        }
+        _ => return None,
+    })
+}
