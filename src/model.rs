@@ -6,6 +6,7 @@
 //! JSON from a watch, a list or a file is decoded by [`Decode`] into a model, which the table in [`kinds`] wraps in an
 //! [`Observation`] for the engine.
 
+mod app_labels;
 pub mod claim;
 mod controller;
 mod cron_job;
@@ -26,6 +27,7 @@ pub mod revision;
 mod run;
 pub mod service;
 
+pub use app_labels::AppLabels;
 pub use controller::*;
 pub use cron_job::*;
 pub use decode::*;

@@ -192,6 +192,14 @@ impl Detector {
         spec.map(|spec| Environment::of(&spec)).unwrap_or_default()
     }
 
+    fn add_controllers_labels(&self, workload: &mut Arc<Workload>) {
+        let controller = self.controllers.get(&workload.namespace, &workload.subject.kind, &workload.subject.name);
+        let labels = controller.map(|controller| controller.app_labels.or(&workload.app_labels));
+        if let Some(labels) = labels.filter(|labels| *labels != workload.app_labels) {
+            Arc::make_mut(workload).app_labels = labels;
+        }
+    }
+
     /// Emits a failure, unless it is opted out or its report would already have expired.
     fn emit(&mut self, mut failure: Failure, now: Timestamp) {
         failure.at = failure.at.min(now);
@@ -202,6 +210,7 @@ impl Detector {
         if failure.workload.is_job() && !self.attach_job(&mut failure) {
             return failure.trace("passed over: its Job is opted out, or had succeeded before start-up");
         }
+        self.add_controllers_labels(&mut failure.workload);
         if failure.outcome == Some(Outcome::Failed) {
             failure.outcome = Some(failure.workload.outcome_of_failure());
         }

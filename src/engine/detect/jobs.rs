@@ -177,6 +177,7 @@ impl Detector {
         };
         let mut workload = Workload::clone(&record.workload);
         workload.team_labels.extend(failure.workload.team_labels.clone());
+        workload.app_labels = workload.app_labels.or(&failure.workload.app_labels);
         workload.owner = workload.owner.or_else(|| failure.workload.owner.clone());
         failure.workload = Arc::new(workload);
         failure.outcome = Some(record.outcome);

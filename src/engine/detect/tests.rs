@@ -1,3 +1,4 @@
+mod app_labels;
 mod cron_jobs;
 mod exits;
 mod health;

@@ -16,7 +16,7 @@ use crate::{
         key::Key,
         relist::{Presence, Relist},
     },
-    model::{Change, InvolvedObject, Meta, MetaOnly, Pod},
+    model::{AppLabels, Change, InvolvedObject, Meta, MetaOnly, Pod},
 };
 
 const REVISION_ANNOTATIONS: [&str; 2] = ["deployment.kubernetes.io/revision", "rollout.argoproj.io/revision"];
@@ -106,6 +106,7 @@ impl Workloads {
             never_alerts: is_interactive || step.as_deref().is_some_and(is_ci),
             step,
             team_labels: team_labels(meta, config),
+            app_labels: AppLabels::of(&meta.labels),
         }
     }
 
@@ -129,6 +130,7 @@ impl Workloads {
             can_finish: false,
             never_alerts: false,
             team_labels: BTreeMap::new(),
+            app_labels: AppLabels::default(),
         }
     }
 

@@ -14,7 +14,7 @@ use crate::{
     },
     config::Config,
     engine::state::key::Key,
-    model::{CronJob, Meta, service::Service},
+    model::{AppLabels, CronJob, Meta, service::Service},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,7 @@ pub struct Workload {
     /// Whether failing is part of its work.
     pub never_alerts: bool,
     pub team_labels: BTreeMap<String, String>,
+    pub app_labels: AppLabels,
 }
 
 impl Workload {
@@ -44,6 +45,7 @@ impl Workload {
             can_finish: true,
             never_alerts: false,
             team_labels: team_labels(job, config),
+            app_labels: AppLabels::of(&job.labels),
         }
     }
 
@@ -60,6 +62,7 @@ impl Workload {
             can_finish: false,
             never_alerts: false,
             team_labels: labels,
+            app_labels: AppLabels::of(&metadata.labels),
         }
     }
 

@@ -20,6 +20,7 @@ use crate::{
         evidence,
         owners::Workload,
     },
+    model::AppLabels,
 };
 
 const MAX_OCCURRENCES: usize = 8;
@@ -36,12 +37,13 @@ pub struct Identity {
     pub class: Class,
     never_alerts: bool,
     team_labels: BTreeMap<String, String>,
+    app_labels: AppLabels,
 }
 
 impl Identity {
     fn of(workload: &Workload, class: Class) -> Self {
-        let Workload { subject, owner, step, never_alerts, team_labels, .. } = workload.clone();
-        Self { subject, owner, step, class, never_alerts, team_labels }
+        let Workload { subject, owner, step, never_alerts, team_labels, app_labels, .. } = workload.clone();
+        Self { subject, owner, step, class, never_alerts, team_labels, app_labels }
     }
 }
 
@@ -136,6 +138,7 @@ impl Draft {
             class,
             never_alerts: false,
             team_labels: BTreeMap::new(),
+            app_labels: AppLabels::default(),
         });
         self.widen(first_seen, last_seen);
         self.node = Some(Box::new(incident));
@@ -211,6 +214,9 @@ impl Draft {
     ) {
         let failed_at = self.count_entries.iter().map(|counted| counted.seen_at).max().max(self.last_seen);
         let is_new_episode = episodes::end_if_returned(report, failed_at);
+        if let Some(identity) = &self.identity {
+            identity.app_labels.put_on(report);
+        }
         let spec = &mut report.spec;
         self.merge_facts(spec);
         self.merge_count(spec, context, is_new_episode, operator_namespace);
@@ -228,7 +234,7 @@ impl Draft {
     }
 
     fn merge_facts(&self, spec: &mut FailureReportSpec) {
-        if let Some(Identity { subject, owner, step, class, never_alerts, team_labels }) = self.identity.clone() {
+        if let Some(Identity { subject, owner, step, class, never_alerts, team_labels, .. }) = self.identity.clone() {
             // A workload that is created again numbers its revisions from the start.
             if subject.uid.as_ref().zip(spec.subject.uid.as_ref()).is_some_and(|(new, old)| new != old) {
                 spec.occurrences.iter_mut().filter_map(|it| it.pod.as_mut()).for_each(|pod| pod.revision_number = None);

@@ -34,7 +34,7 @@ pub fn set_diagnosis(report: &mut FailureReport, catalogue: &Catalogue) {
     status.rules_version = catalogue.version().to_owned();
 }
 
-/// Nothing is copied from the workload, so no deployment tool takes a report for one of its own objects.
+/// Coroner's own. Those of the subject come with the draft.
 fn labels(spec: &FailureReportSpec, cause: &Cause) -> BTreeMap<String, String> {
     let latest_node = spec.occurrences.iter().rev().find_map(|occurrence| occurrence.node.as_ref());
     let node = if spec.subject.kind == "Node" { Some(&spec.subject.name) } else { latest_node.map(|node| &node.name) };

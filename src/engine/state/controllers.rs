@@ -6,11 +6,12 @@ use super::{
     key::Key,
     relist::{Presence, Relist},
 };
-use crate::model::{Change, Controller};
+use crate::model::{AppLabels, Change, Controller};
 
 pub struct ControllerRecord {
     presence: Presence,
     pub wanted: u32,
+    pub app_labels: AppLabels,
 }
 
 /// By kind, and then by namespace and name.
@@ -26,7 +27,8 @@ impl Controllers {
             Change::Listed(scope) => Relist::finish_and_remove(table, scope.as_deref(), |it| &it.presence),
             Change::Applied(controller) => {
                 let presence = Presence::new(&controller.metadata.namespace);
-                table.insert(key(controller), ControllerRecord { presence, wanted: controller.wanted() });
+                let app_labels = AppLabels::of(&controller.metadata.labels);
+                table.insert(key(controller), ControllerRecord { presence, wanted: controller.wanted(), app_labels });
             }
             Change::Deleted(controller) => {
                 table.remove(&key(controller));

@@ -10,7 +10,7 @@ fn a_missing_file_is_named_in_a_report_that_outlives_the_pod() {
         "name": "main", "image": BUSYBOX, "command": ["cat"], "args": ["/path/to/missing/file"],
         "env": [{"name": "DATASET", "value": "never-stored"}], "resources": {"limits": {"memory": "64Mi"}},
     });
-    let labels = json!({"app.kubernetes.io/instance": "tracked"});
+    let labels = json!({"app.kubernetes.io/instance": "shop", "kustomize.toolkit.fluxcd.io/name": "tracked"});
     namespace.create(&merged(
         pod("reader", ""),
         json!({"metadata": {"labels": labels}, "spec": {"containers": [container]}}),
@@ -35,7 +35,9 @@ fn a_missing_file_is_named_in_a_report_that_outlives_the_pod() {
     assert!(occurrence["node"]["name"].is_string() && occurrence["termination"]["startedAt"].is_string());
     assert_eq!(occurrence["termination"]["exitCode"], 1);
     assert!(!report.to_string().contains("never-stored") && !report.to_string().contains("tracked"));
-    assert!(report["metadata"]["ownerReferences"].is_null() && report["metadata"]["annotations"].is_null());
+    assert!(report["metadata"]["ownerReferences"].is_null());
+    assert_eq!(namespace.select("failurereports", "app.kubernetes.io/instance=shop").len(), 1);
+    assert_eq!(report["metadata"]["annotations"]["argocd.argoproj.io/compare-options"], "IgnoreExtraneous");
 }
 
 #[test]
