@@ -11,9 +11,11 @@ mod explain;
 mod generate;
 mod list;
 mod logs;
+mod mcp;
 mod mute;
 mod output;
 mod screen;
+mod watch;
 
 use std::{io, net::SocketAddr, path::PathBuf, process::ExitCode};
 
@@ -72,6 +74,10 @@ enum Command {
     Unmute(mute::Subject),
     /// Diagnose saved objects and logs, or the cluster as it is now; changes nothing
     Diagnose(diagnose::Arguments),
+    /// Explain failures as they happen, or why a command such as `helm upgrade` failed; needs no operator
+    Watch(watch::Arguments),
+    /// Serve an assistant through the Model Context Protocol, on standard input and output; only reads
+    Mcp(mcp::Arguments),
     /// Run the operator, in a Pod or against KUBECONFIG
     Run {
         /// The configuration file
@@ -158,6 +164,8 @@ fn run(command: Command, cluster: &connection::Flags) -> Result<ExitCode, Error>
         Command::Mute(arguments) => block_on(mute::mute(&arguments, cluster)),
         Command::Unmute(subject) => block_on(mute::unmute(&subject, cluster)),
         Command::Diagnose(arguments) => return diagnose::run(&arguments, cluster),
+        Command::Watch(arguments) => return watch::run(&arguments, cluster),
+        Command::Mcp(arguments) => block_on(mcp::run(&arguments, cluster)),
         Command::Run { .. } if *cluster != connection::Flags::default() => Err(Error::Refused(
             "`run` takes no cluster options: set KUBECONFIG for the cluster, and watch.namespaces in --config".into(),
         )),

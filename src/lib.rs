@@ -17,6 +17,7 @@ mod engine;
 pub mod internals;
 mod k8s;
 mod logs;
+mod mcp;
 mod metrics;
 mod model;
 mod operator;

@@ -18,12 +18,14 @@ pub mod files;
 pub mod input;
 pub mod list;
 pub mod live;
+pub mod monitor;
 pub mod mute;
 pub mod progress;
 pub mod rules;
 pub mod target;
 pub mod victims;
 pub mod watch;
+pub mod withheld;
 
 /// Hears what is no part of the answer.
 pub trait Notes {

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use source::{Crate, paths_in};
 
 /// Each top-level module, and those that it may use.
-const LAYERS: [(&str, &str); 16] = [
+const LAYERS: [(&str, &str); 17] = [
     ("api", ""),
     ("config", "api"),
     ("model", "api"),
@@ -25,7 +25,8 @@ const LAYERS: [(&str, &str); 16] = [
     ("capture", "api config model text metrics engine k8s logs archive"),
     ("query", "api config model text metrics engine k8s view logs archive watches capture"),
     ("operator", "api config model text metrics engine k8s view logs archive watches capture"),
-    ("cli", "api config text engine view query archive operator"),
+    ("mcp", "api config text view query"),
+    ("cli", "api config text engine view query archive operator mcp"),
     ("internals", "api config model text engine k8s query operator"),
 ];
 

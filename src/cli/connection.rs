@@ -51,6 +51,9 @@ pub struct Flags {
     /// How long to wait for each request [default: 30s]
     #[arg(long, global = true, value_name = "DURATION", hide_short_help = true)]
     request_timeout: Option<Period>,
+    /// Whether standard input is a protocol's, which a credential plugin must not read.
+    #[arg(skip)]
+    pub is_unattended: bool,
 }
 
 impl Flags {
@@ -99,6 +102,9 @@ impl Flags {
         if let Some(user) = &self.impersonate {
             config.auth_info.impersonate = Some(user.clone());
             config.auth_info.impersonate_groups = Some(self.as_group.clone());
+        }
+        if let Some(plugin) = config.auth_info.exec.as_mut().filter(|_| self.is_unattended) {
+            plugin.interactive_mode = Some(kube::config::ExecInteractiveMode::Never);
         }
         config.accept_invalid_certs |= self.insecure_skip_tls_verify;
         Ok(config)

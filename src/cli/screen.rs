@@ -44,13 +44,20 @@ pub fn line(text: &str) -> String {
 
 impl Screen {
     pub fn for_stdout() -> Self {
+        Self::new(terminal_size::terminal_size_of(io::stdout()), io::stdout().is_terminal())
+    }
+
+    pub fn for_stderr() -> Self {
+        Self::new(terminal_size::terminal_size_of(io::stderr()), io::stderr().is_terminal())
+    }
+
+    fn new(size: Option<(terminal_size::Width, terminal_size::Height)>, is_terminal: bool) -> Self {
         let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let measured = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
-        let width = measured().or_else(|| variable("COLUMNS")?.parse().ok());
+        let width = size.map(|(width, _)| usize::from(width.0)).or_else(|| variable("COLUMNS")?.parse().ok());
         let is_dumb = variable("TERM").is_some_and(|term| term == "dumb");
         Self {
             width: width.map(|width| width.max(NARROWEST)),
-            has_colour: io::stdout().is_terminal() && variable("NO_COLOR").is_none() && !is_dumb,
+            has_colour: is_terminal && variable("NO_COLOR").is_none() && !is_dumb,
         }
     }
 

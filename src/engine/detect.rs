@@ -29,6 +29,7 @@ mod stuck;
 mod terminating;
 #[cfg(test)]
 mod tests;
+mod unfinished;
 mod unready;
 
 use std::{

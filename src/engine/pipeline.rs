@@ -10,6 +10,7 @@ mod interpret;
 pub mod one_shot;
 mod ongoing;
 mod silence;
+mod unfinished;
 mod verdicts;
 mod withheld;
 

@@ -60,17 +60,22 @@ pub async fn examine(
     let gone = || Log::missing(MissingLog::Gone, "");
     let mut reports = survey.reports(|wanted| logs.get(&wanted.container_id).cloned().unwrap_or_else(gone));
     if !is_whole {
-        let explaining: Vec<_> =
-            reports.iter().filter_map(|report| Some(report.spec.explained_by.as_ref()?.name.clone())).collect();
-        let bears_on_scope = |report: &FailureReport| {
-            report.spec.node.as_ref().is_none_or(|node| node.affected_count > 0)
-                || report.metadata.name.as_ref().is_some_and(|name| explaining.contains(name))
-        };
-        reports.retain(bears_on_scope);
+        drop_unrelated_nodes(&mut reports);
     }
     enrich::from_cluster(cluster, rules, &mut reports, at, notes).await;
     let looked_at = format!("among {pod_count} and {job_count} {}", view::place(scope));
     Ok(Findings { reports, at, looked_at, errors: Vec::new() })
+}
+
+/// For a look at a part of the cluster, which a Node's trouble need not touch.
+pub(super) fn drop_unrelated_nodes(reports: &mut Vec<FailureReport>) {
+    let explaining: Vec<_> =
+        reports.iter().filter_map(|report| Some(report.spec.explained_by.as_ref()?.name.clone())).collect();
+    let bears_on_scope = |report: &FailureReport| {
+        report.spec.node.as_ref().is_none_or(|node| node.affected_count > 0)
+            || report.metadata.name.as_ref().is_some_and(|name| explaining.contains(name))
+    };
+    reports.retain(bears_on_scope);
 }
 
 #[derive(Clone, Copy)]

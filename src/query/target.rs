@@ -98,6 +98,10 @@ impl Target {
         self.kind.is_some() && self.may_be(kind)
     }
 
+    pub fn names(&self, report: &FailureReport) -> bool {
+        self.fit(report, None).is_some()
+    }
+
     fn is_node(&self) -> bool {
         self.is_of("Node")
     }

@@ -3,6 +3,7 @@
 use super::{
     page::{Block, Page},
     plain::Inline,
+    rows::ReportRow,
 };
 
 pub fn markdown(page: &Page) -> String {
@@ -18,6 +19,16 @@ pub fn markdown(page: &Page) -> String {
     }
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n") + "\n"
+}
+
+/// A line for each report, under a heading. With no reports it is empty.
+pub fn markdown_list(title: &str, rows: &[ReportRow]) -> String {
+    let line = |ReportRow { cause, subject, subject_namespace, summary, .. }: &ReportRow| {
+        let place = subject_namespace.as_ref().map(|name| format!(" in {}", prose(name))).unwrap_or_default();
+        format!("- **{}** {}{place}: {}\n", prose(cause), prose(subject), prose(summary))
+    };
+    let lines: String = rows.iter().map(line).collect();
+    if lines.is_empty() { lines } else { format!("## {}\n\n{lines}", prose(&Inline::new(title))) }
 }
 
 fn block(block: &Block) -> String {

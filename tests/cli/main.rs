@@ -6,6 +6,8 @@ mod commands;
 mod diagnose;
 mod newer_reports;
 mod rules;
+#[cfg(unix)]
+mod watch;
 
 use std::{
     io::Write,

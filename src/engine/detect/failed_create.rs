@@ -124,6 +124,20 @@ impl Detector {
         }
     }
 
+    /// The refusals that have not yet lasted long enough to be emitted.
+    pub fn refused_so_far(&mut self, now: Timestamp) -> Vec<Signal> {
+        let so_far = |(key, refusal): (&Key, &FailedCreate)| {
+            let job = self.jobs.get(key).filter(|job| job.is_idle && job.should_be_running());
+            let workload = refusal.workload.as_ref().or(job.map(|job| &job.workload))?.clone();
+            let failure = refusal.deadline.so_far(workload, Class::Placement, Symptom::CannotCreatePods, now);
+            (!failure.is_repeat).then(|| Failure { events: vec![refusal.event.clone()], ..failure })
+        };
+        for failure in self.failed_creates.by_controller.iter().filter_map(so_far).collect::<Vec<_>>() {
+            self.emit(failure, now);
+        }
+        self.take_signals()
+    }
+
     pub(super) fn tick_failed_creates(&mut self, now: Timestamp) {
         self.failed_creates.recent_pods.retain(|_, made| now.duration_since(*made) < REORDERING);
         let mut due = Vec::new();

@@ -49,6 +49,10 @@ impl Deadline {
             ..Failure::new(workload, class, symptom, self.since, self.seen_live && !is_repeat)
         }
     }
+
+    pub fn so_far(mut self, workload: Arc<Workload>, class: Class, symptom: Symptom, now: Timestamp) -> Failure {
+        self.fire(workload, class, symptom, now)
+    }
 }
 
 pub(super) fn start_grace(thresholds: &Thresholds) -> SignedDuration {
@@ -94,7 +98,14 @@ impl Wait {
     }
 
     pub fn fire(&mut self, now: Timestamp) -> Failure {
-        let failure = self.deadline.fire(self.workload.clone(), self.class, self.symptom, now);
+        let failure = self.so_far(now);
+        self.deadline.emitted_at = Some(now);
+        failure
+    }
+
+    /// The failure that it would be if it fired now.
+    pub fn so_far(&self, now: Timestamp) -> Failure {
+        let failure = self.deadline.so_far(self.workload.clone(), self.class, self.symptom, now);
         failure.of_pod(self.pod.clone()).in_container(self.container.as_deref().cloned())
     }
 }

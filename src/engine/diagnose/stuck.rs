@@ -131,6 +131,9 @@ pub fn initialising(input: &DiagnosisInput) -> Candidate {
 
 pub fn stalled(input: &DiagnosisInput) -> Candidate {
     let job = input.job();
+    if job.is_none_or(|job| job.max_run_seconds.is_none()) {
+        return unfinished(input);
+    }
     let allowed =
         job.and_then(|job| job.max_run_seconds).map(|seconds| format!(" of {}", duration(seconds))).unwrap_or_default();
     let blocks = "The Job is still running, and keeps its CronJob's later runs from starting";
@@ -143,4 +146,13 @@ pub fn stalled(input: &DiagnosisInput) -> Candidate {
         .citing(job.and_then(|job| job.started_at).map(|at| quote("status of the Job", &format!("started at {at}, and not finished"))))
         .citing(input.last_words())
         .suggesting("The end of the log shows where it is. If it is only slow, raise coroner.dev/max-run-time; to have such runs stopped, set activeDeadlineSeconds.")
+}
+
+/// It has no limit of its own, but whoever waited for it has given up.
+fn unfinished(input: &DiagnosisInput) -> Candidate {
+    let summary = format!("{} was still running, and had not finished.", input.who());
+    Candidate::new("still-running", Cause::JobStalled, Confidence::Medium, Weight::Stopped, summary)
+        .citing([input.status_quote(&format!("running since {}", input.occurrence.at))])
+        .citing(input.last_words())
+        .suggesting("The end of the log shows where it is. If it is only slow, wait longer, as with Helm's --timeout.")
 }

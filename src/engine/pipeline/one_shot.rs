@@ -33,7 +33,7 @@ use crate::{
 };
 
 /// Where reports on Nodes are said to be, since no operator's namespace is known.
-const NODE_REPORTS: &str = "default";
+pub const NODE_REPORTS: &str = "default";
 
 pub struct OneShot {
     config: Arc<Config>,
@@ -258,11 +258,27 @@ impl OneShot {
     /// The reports that the operator would store, the most pressing first.
     pub fn reports(mut self, read_log: impl FnMut(&ContainerInstance) -> Log) -> Vec<FailureReport> {
         let drafts = self.drafts(read_log);
+        let Self { config, redactor, catalogue, pipeline, at, .. } = &mut self;
+        Conclusion { config, redactor, catalogue, pipeline, at: *at }.reports(&drafts)
+    }
+}
+
+/// Does in memory what the operator's writer and controller do.
+pub struct Conclusion<'a> {
+    pub config: &'a Config,
+    pub redactor: &'a Redactor,
+    pub catalogue: &'a Arc<Catalogue>,
+    pub pipeline: &'a mut Pipeline,
+    pub at: Timestamp,
+}
+
+impl Conclusion<'_> {
+    pub fn reports(self, drafts: &BTreeMap<ReportId, Draft>) -> Vec<FailureReport> {
         let subject = |id: &ReportId, draft: &Draft| {
             (id.namespace.clone(), draft.identity.as_ref().map(|identity| identity.subject.clone()))
         };
         let mut per_subject: HashMap<_, usize> = HashMap::new();
-        for (id, draft) in &drafts {
+        for (id, draft) in drafts {
             *per_subject.entry(subject(id, draft)).or_default() += 1;
         }
         let build = |(id, draft): (&ReportId, &Draft)| {
@@ -271,7 +287,7 @@ impl OneShot {
             let catalogue = self.catalogue.of(&id.namespace);
             draft.merge_into(&mut report, context, NODE_REPORTS, catalogue);
             let withholds = matches_any(&self.config.logs.diagnosis_only, &id.namespace);
-            fit::for_storage(&mut report.spec, withholds, self.config.reports.max_bytes.0, &self.redactor, catalogue);
+            fit::for_storage(&mut report.spec, withholds, self.config.reports.max_bytes.0, self.redactor, catalogue);
             status::set_diagnosis(&mut report, catalogue);
             report
         };

@@ -1,0 +1,130 @@
+//! Runs a person's command as if Coroner were not there: with its streams, its signals and its exit code.
+
+use std::{ffi::OsString, io, process::ExitStatus};
+
+use tokio::process::{Child, Command};
+
+pub use self::platform::Signals;
+
+/// A shell's codes.
+const NOT_EXECUTABLE: i32 = 126;
+const NOT_FOUND: i32 = 127;
+const KILLED: i32 = 128;
+
+/// Gives the command's exit code, or why it could not be run and the code for that.
+pub async fn run(program: &OsString, arguments: &[OsString], signals: &mut Signals) -> Result<i32, (io::Error, i32)> {
+    let failed = |error: io::Error| {
+        let code = if error.kind() == io::ErrorKind::NotFound { NOT_FOUND } else { NOT_EXECUTABLE };
+        (error, code)
+    };
+    let mut child = Command::new(program).args(arguments).spawn().map_err(failed)?;
+    loop {
+        tokio::select! {
+            status = child.wait() => return status.map(platform::exit_code).map_err(failed),
+            signal = signals.next() => signal.pass_to(&child),
+        }
+    }
+}
+
+#[cfg(unix)]
+mod platform {
+    use std::{fs, os::unix::process::ExitStatusExt};
+
+    use rustix::process::{self, Pid, Signal as Number};
+    use tokio::signal::unix::{self, SignalKind};
+
+    use super::{Child, ExitStatus, KILLED, io};
+
+    pub struct Signal(Number);
+
+    pub struct Signals(Vec<(Number, unix::Signal)>);
+
+    impl Signals {
+        pub fn listen() -> io::Result<Self> {
+            let all = [Number::INT, Number::TERM, Number::HUP, Number::QUIT, Number::USR1, Number::USR2];
+            let wanted = all.into_iter().filter(|number| *number != Number::HUP || !is_under_nohup());
+            let listen = |number: Number| Ok((number, unix::signal(SignalKind::from_raw(number.as_raw()))?));
+            wanted.map(listen).collect::<io::Result<_>>().map(Self)
+        }
+
+        pub async fn next(&mut self) -> Signal {
+            std::future::poll_fn(|context| {
+                let mut ready =
+                    self.0.iter_mut().filter_map(|(number, it)| it.poll_recv(context).is_ready().then_some(*number));
+                ready.next().map_or(std::task::Poll::Pending, |number| Signal(number).into())
+            })
+            .await
+        }
+    }
+
+    impl Signal {
+        pub fn exit_code(&self) -> i32 {
+            KILLED + self.0.as_raw()
+        }
+
+        /// A terminal sends Ctrl-C to both, and many tools take a second one as an order to skip their clean-up.
+        pub(super) fn pass_to(&self, child: &Child) {
+            let is_from_terminal = [Number::INT, Number::QUIT].contains(&self.0) && is_in_foreground();
+            if let Some(pid) =
+                child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)).filter(|_| !is_from_terminal)
+            {
+                // It fails only if the command has just ended.
+                let _ = process::kill_process(pid, self.0);
+            }
+        }
+    }
+
+    fn is_in_foreground() -> bool {
+        let terminal = fs::File::open("/dev/tty");
+        terminal.is_ok_and(|terminal| rustix::termios::tcgetpgrp(terminal) == Ok(process::getpgrp()))
+    }
+
+    /// To listen for a signal that is ignored would stop the command from inheriting that. Only Linux tells.
+    fn is_under_nohup() -> bool {
+        let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let ignored =
+            status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+        ignored.is_some_and(|mask| mask >> (Number::HUP.as_raw() - 1) & 1 == 1)
+    }
+
+    pub fn exit_code(status: ExitStatus) -> i32 {
+        status.code().unwrap_or_else(|| KILLED + status.signal().unwrap_or_default())
+    }
+}
+
+#[cfg(windows)]
+mod platform {
+    use tokio::signal::windows::{self, CtrlBreak, CtrlC};
+
+    use super::{Child, ExitStatus, KILLED, io};
+
+    pub struct Signal;
+
+    pub struct Signals(CtrlC, CtrlBreak);
+
+    impl Signals {
+        pub fn listen() -> io::Result<Self> {
+            Ok(Self(windows::ctrl_c()?, windows::ctrl_break()?))
+        }
+
+        pub async fn next(&mut self) -> Signal {
+            tokio::select! {
+                _ = self.0.recv() => Signal,
+                _ = self.1.recv() => Signal,
+            }
+        }
+    }
+
+    impl Signal {
+        pub fn exit_code(&self) -> i32 {
+            KILLED + 2
+        }
+
+        /// The console has given it to the command as well.
+        pub(super) fn pass_to(&self, _: &Child) {}
+    }
+
+    pub fn exit_code(status: ExitStatus) -> i32 {
+        status.code().unwrap_or(1)
+    }
+}
