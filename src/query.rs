@@ -15,6 +15,7 @@ pub mod current;
 pub mod diagnose;
 pub mod enrich;
 pub mod files;
+pub mod incident;
 pub mod input;
 pub mod list;
 pub mod live;

@@ -22,6 +22,7 @@ mod rows;
 mod silence;
 #[cfg(test)]
 pub mod tests;
+mod ticket;
 mod timeline;
 mod words;
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     config::Period,
-    query::{current, target::Target, victims},
+    query::{current, incident::Incident, target::Target, victims},
     view::{self, Detail, Page},
 };
 
@@ -44,14 +44,15 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     if let (Some(notice), Some(Format::Json | Format::Yaml)) = (&notice, arguments.output) {
         output::note(notice);
     }
-    let is_for_people = matches!(arguments.output, None | Some(Format::Markdown));
-    let victims = if is_for_people { victims::of(&cluster, report, &output::Stderr).await } else { Vec::new() };
-    let victims: Vec<_> = victims.iter().collect();
-    let page =
-        || Page::new(report, Detail::Stored { others }, &context).with_notice(notice.clone()).with_victims(&victims);
+    let page = || Page::new(report, Detail::Stored { others }, &context).with_notice(notice.clone());
     let text = match arguments.output {
-        None => Screen::for_stdout().page_in_view(&page()),
-        Some(Format::Markdown) => view::markdown(&page()),
+        None => {
+            let victims = victims::of(&cluster, report, &output::Stderr).await;
+            Screen::for_stdout().page_in_view(&page().with_victims(&victims.iter().collect::<Vec<_>>()))
+        }
+        Some(Format::Markdown) => {
+            view::markdown(&Incident::of(&cluster, report, &output::Stderr).await.around(page(), &context))
+        }
         Some(Format::Json) => Data::Json.object(report)?,
         Some(Format::Yaml) => Data::Yaml.object(report)?,
     };

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use crate::{
     api::FailureReport,
-    text::{plain, redact::Redactor},
+    text::{cut_end, plain, redact::Redactor},
     view::{self, ReportRow},
 };
 
@@ -50,9 +50,11 @@ pub fn rows(reports: impl Iterator<Item = FailureReport>, now: jiff::Timestamp, 
         let ReportRow { name, namespace, subject, cause, summary, count: times, age, state, impact, .. } =
             ReportRow::new(&report, now);
         let impact = impact.filter(|_| !view::is_over(&report)).map(|it| format!(", impact {it}")).unwrap_or_default();
-        let summary = crate::text::cut_end(&summary, SUMMARY_COLUMNS);
+        let root =
+            view::root_of(&report).map(|root| format!(", root {}", view::root_in_words(root))).unwrap_or_default();
+        let summary = cut_end(&summary, SUMMARY_COLUMNS);
         let line = format!(
-            "- {subject} in {namespace}: {cause} ({state}{impact}, count {times}, {age} ago, report {name}). {summary}\n"
+            "- {subject} in {namespace}: {cause} ({state}{impact}{root}, count {times}, {age} ago, report {name}). {summary}\n"
         );
         if count > 0 && text.len() + line.len() > max_bytes {
             break;

@@ -14,6 +14,7 @@ use crate::{
         cluster::{self, Cluster},
         current,
         diagnose::Rules,
+        incident::Incident,
         list::Filter,
         live,
         target::{self, Search, Target},
@@ -124,7 +125,9 @@ impl<'a> Call<'a> {
         let context = self.access.context();
         let notice = current::newer_run(&cluster, &report, context.program).await;
         let page = Page::new(&report, Detail::Stored { others: &others }, &context).with_notice(notice);
-        Ok(self.answer("read_log gives the logs that were kept.", &view::markdown(&page)))
+        let mut incident = Incident::of(&cluster, &report, self).await;
+        incident.root.iter_mut().chain(&mut incident.victims).for_each(|it| answer::redact(it, &self.rules.redactor));
+        Ok(self.answer("read_log gives the logs that were kept.", &view::markdown(&incident.around(page, &context))))
     }
 
     pub async fn read_log(&self, asked: ReadLog) -> Result<String, String> {
@@ -173,8 +176,14 @@ impl<'a> Call<'a> {
         }
         withheld::withhold_logs(&cluster, &rules, &mut found.reports).await;
         let target = Target::new(asked.target.as_slice());
-        let chosen = found.reports.iter().find(|report| target.names(report));
-        let page = chosen.map(|report| view::markdown(&Page::new(report, Detail::Brief, &self.access.context())));
+        let (context, all) = (self.access.context(), &found.reports);
+        let incidents = view::incidents(all);
+        let mut roots_first = incidents.iter().flat_map(|it| it.report.into_iter().chain(it.victims.iter().copied()));
+        let page = roots_first.find(|report| target.names(report)).map(|report| {
+            let root = incidents.iter().find(|it| it.victims.contains(&report)).and_then(|it| it.report);
+            let page = Page::new(report, Detail::Brief, &context).with_victims(&view::victims(report, all));
+            view::markdown(&page.with_root(root, &context))
+        });
         let total = view::counted(found.reports.len(), "failure");
         let (rows, shown) = answer::rows(found.reports.into_iter(), found.at, answer::MAX_BYTES / 3);
         let detail = if page.is_some() { "One is explained; pass target for another." } else { "None is that target." };

@@ -31,9 +31,12 @@ use crate::{
     api::{FailureReport, Outcome, ReportId, Symptom},
     capture::{Capturer, log_policy::LogPolicy, sanitiser::Sanitiser},
     config::{Config, Period},
-    engine::pipeline::{
-        Pipeline,
-        one_shot::{Conclusion, NODE_REPORTS},
+    engine::{
+        pipeline::{
+            Pipeline,
+            one_shot::{Conclusion, NODE_REPORTS},
+        },
+        report::status::set_diagnosis,
     },
     k8s::{server::ApiServer, watch::Watches},
     logs::Logs,
@@ -144,7 +147,7 @@ impl<'a> Monitor<'a> {
         sightings.into_iter().map(|sighting| sighting.report).filter(|report| !view::is_over(report)).collect()
     }
 
-    /// Waits for failures that have not been given before, or not with this cause. It may be cancelled.
+    /// Waits for failures that have not been given before, or not with this cause and root. It may be cancelled.
     pub async fn news(&mut self) -> Vec<FailureReport> {
         loop {
             sleep(POLL).await;
@@ -233,15 +236,19 @@ impl<'a> Monitor<'a> {
             live::drop_unrelated_nodes(&mut reports);
         }
         for report in &mut reports {
-            let mut drafts = self.recorder.drafts.lock();
-            report.spec.change = drafts.of(era).get(&id_of(report)).and_then(|entry| entry.change.clone());
+            let id = id_of(report);
+            let known = self.recorder.drafts.lock().of(era).get(&id).and_then(|entry| entry.change.clone());
+            if known.is_some() {
+                report.spec.change = known;
+                set_diagnosis(report, catalogue.of(&id.namespace));
+            }
         }
         enrich::from_cluster(self.cluster, &self.rules, &mut reports, at, self.notes).await;
         withheld::withhold_logs(self.cluster, &self.rules, &mut reports).await;
 
         let mut drafts = self.recorder.drafts.lock();
         let sighting = |report: FailureReport| {
-            let (entry, gist) = (drafts.of(era).get_mut(&id_of(&report))?, view::cause(&report).to_owned());
+            let (entry, gist) = (drafts.of(era).get_mut(&id_of(&report))?, gist(&report));
             entry.change.clone_from(&report.spec.change);
             let is_news = !entry.told.contains(&gist);
             entry.told.extend(is_news.then_some(gist));
@@ -249,6 +256,11 @@ impl<'a> Monitor<'a> {
         };
         reports.into_iter().filter_map(sighting).collect()
     }
+}
+
+/// A failure is told again if this changes.
+fn gist(report: &FailureReport) -> String {
+    format!("{} {}", view::cause(report), view::root_of(report).map(view::root_in_words).unwrap_or_default())
 }
 
 fn id_of(report: &FailureReport) -> ReportId {

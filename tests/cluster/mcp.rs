@@ -15,6 +15,10 @@ fn an_assistant_lists_explains_reads_and_diagnoses_with_its_callers_rights() {
     let labels = json!({"metadata": {"labels": {"app.kubernetes.io/instance": "shop"}}});
     namespace.create(&job("train", SCRIPT));
     namespace.create(&merged(deployment("web", 1, "no-such-program"), labels));
+    for object in broken_dependency() {
+        namespace.create(&object);
+    }
+    namespace.await_report("client", |report| report["status"]["root"]["report"].is_string());
     namespace.await_cause("train", "MissingFile");
     namespace.await_cause("web", "CommandNotFound");
     until("the roles are aggregated", || namespace.try_kubectl(&["get", "failurereports", "--as", &user]).is_ok());
@@ -29,6 +33,7 @@ fn an_assistant_lists_explains_reads_and_diagnoses_with_its_callers_rights() {
         ["list_failures", {"namespace": "*"}],
         ["explain_failure", {"target": "job/absent"}],
         ["diagnose", {"namespace": "../secrets"}],
+        ["explain_failure", {"target": "job/client"}],
     ]);
     let server = [BINARY, "mcp", "-n", &namespace.name, "--as", &user];
     let said: Value = serde_json::from_str(&run(command("hack/mcp-client").args(server), &calls.to_string())).unwrap();
@@ -39,9 +44,11 @@ fn an_assistant_lists_explains_reads_and_diagnoses_with_its_callers_rights() {
     let texts: Vec<_> = results.iter().map(|result| result["content"][0]["text"].as_str().unwrap()).collect();
     texts.iter().for_each(|text| print_section("answer", text));
     let errors: Vec<_> = results.iter().map(|result| result["isError"] == true).collect();
-    assert_eq!(errors, [false, false, false, false, false, false, true, true, true]);
+    assert_eq!(errors, [false, false, false, false, false, false, true, true, true, false]);
     assert!(texts.iter().all(|text| text.len() < 7000 && !text.contains("hunter2")));
-    let [all, release, explained, end, earlier, diagnosed, forbidden, absent, invalid] = texts[..] else { panic!() };
+    let [all, release, explained, end, earlier, diagnosed, forbidden, absent, invalid, victim] = texts[..] else {
+        panic!()
+    };
     assert!(all.contains("job/train") && all.contains("deployment/web"));
     assert!(release.contains("deployment/web") && !release.contains("job/train"));
     for text in [explained, end, diagnosed] {
@@ -55,4 +62,9 @@ fn an_assistant_lists_explains_reads_and_diagnoses_with_its_callers_rights() {
     assert!(explained.contains("## MissingFile: job/train") && diagnosed.contains("## MissingFile: job/train"));
     assert!(end.contains("pass page 2") && !end.contains("shard 1 of") && earlier.contains("shard 1 of"));
     assert!(forbidden.contains("permission") && absent.contains("no report") && invalid.contains("not a valid name"));
+    assert!(victim.contains("### Its root: MissingFile of deployment/db") && victim.contains("/etc/db/settings.conf"));
+
+    let ticket = run(command(BINARY).args(["explain", "-n", &namespace.name, "deploy/db", "-o", "markdown"]), "");
+    let (root, victims) = ticket.split_once("### Victim: DependencyUnreachable of job/client").unwrap();
+    assert!(root.contains("/etc/db/settings.conf") && victims.contains("> dial tcp db:5432"), "{ticket}");
 }

@@ -224,3 +224,17 @@ fn with_no_command_failures_are_told_as_they_come_without_a_withheld_log() {
     assert_eq!(watch.end().0, 0);
     assert!(!stage.read("out").contains("patient 42"));
 }
+
+#[test]
+#[ignore = "needs the test cluster: run make test"]
+fn a_hook_that_cannot_reach_its_database_names_it_as_the_root() {
+    let stage = Stage::new("root");
+    let [service, database, client] = broken_dependency();
+    stage.namespace.create(&service);
+    stage.namespace.create(&database);
+    until("it has an endpoint", || stage.namespace.list("pods").iter().any(|pod| pod["status"]["podIP"].is_string()));
+    let hook = merged(client, json!({"metadata": hook("")["metadata"]}));
+    let (code, said) = stage.start(&mut stage.helm(&hook, &[])).end();
+    assert_eq!(code, 1);
+    assert_says(&said, &["DependencyUnreachable  job/migrate", "root: deployment/db"]);
+}

@@ -20,8 +20,10 @@ pub async fn run(program: &OsString, arguments: &[OsString], signals: &mut Signa
     let mut child = Command::new(program).args(arguments).spawn().map_err(failed)?;
     loop {
         tokio::select! {
-            status = child.wait() => return status.map(platform::exit_code).map_err(failed),
+            // The Ctrl-C that ended the command must not be left over, to cut the explanation short.
+            biased;
             signal = signals.next() => signal.pass_to(&child),
+            status = child.wait() => return status.map(platform::exit_code).map_err(failed),
         }
     }
 }

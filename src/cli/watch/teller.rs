@@ -75,7 +75,7 @@ impl Teller {
         Page::new(report, Detail::Brief, &context).with_notice(notice)
     }
 
-    fn page_of(&self, Sighting { report, standing, began_earlier, .. }: &Sighting) -> Page {
+    fn page_of(&self, Sighting { report, standing, began_earlier, .. }: &Sighting, account: &Account) -> Page {
         let program = self.program.as_deref().unwrap_or_default();
         let notice = match standing {
             _ if *began_earlier => Some(format!("This began before {program} did.")),
@@ -85,7 +85,7 @@ impl Teller {
                 Some(format!("This was deleted before it was finished or Ready, while {program} ran."))
             }
         };
-        self.page(report, notice)
+        self.page(report, notice).with_victims(&view::victims(report, account.during.iter().map(|it| &it.report)))
     }
 
     fn show(&self, page: &Page) -> io::Result<()> {
@@ -93,7 +93,7 @@ impl Teller {
     }
 
     fn list<'a>(&self, title: &str, reports: impl Iterator<Item = &'a FailureReport>) -> io::Result<()> {
-        let mut rows: Vec<_> = reports.map(|report| ReportRow::new(report, Timestamp::now())).collect();
+        let mut rows = ReportRow::nested(&reports.cloned().collect::<Vec<_>>(), Timestamp::now());
         if rows.is_empty() {
             return Ok(());
         }
@@ -122,7 +122,7 @@ impl Teller {
         let program = self.program.as_deref().unwrap_or_default();
         self.earlier(&account.before)?;
         let news = account.during.iter().filter(|it| it.is_news).take(MAX_PAGES);
-        news.into_iter().try_for_each(|sighting| self.show(&self.page_of(sighting)))?;
+        news.into_iter().try_for_each(|sighting| self.show(&self.page_of(sighting, account)))?;
 
         let ending =
             if code == 0 { format!("{program} succeeded") } else { format!("{program} exited with code {code}") };
@@ -143,7 +143,8 @@ impl Teller {
     }
 
     fn tell_github(&self, account: &Account, code: i32) {
-        let pages: Vec<_> = account.during.iter().take(MAX_PAGES).map(|sighting| self.page_of(sighting)).collect();
+        let pages: Vec<_> =
+            account.during.iter().take(MAX_PAGES).map(|sighting| self.page_of(sighting, account)).collect();
         let level = |page: &Page| if code != 0 && !page.is_over { "error" } else { "warning" };
         let annotations: String = pages.iter().map(|page| ci::annotation(level(page), page)).collect();
         if !annotations.is_empty() {

@@ -77,6 +77,7 @@ impl Workload {
             can_finish: false,
             never_alerts: false,
             team_labels: team_labels(&service.metadata, config),
+            app_labels: AppLabels::of(&service.metadata.labels),
         }
     }
 

@@ -61,3 +61,15 @@ pub fn deployment(name: &str, replicas: u32, script: &str) -> Value {
         },
     })
 }
+
+/// A Service `db`, its Deployment that never starts, and a Job `client` that says it cannot reach it.
+pub fn broken_dependency() -> [Value; 3] {
+    let port = json!({"ports": [{"containerPort": 5432}], "readinessProbe": {"tcpSocket": {"port": 5432}}});
+    let containers = json!({"containers": [merged(container("main", "cat /etc/db/settings.conf"), port)]});
+    let spec = json!({"selector": {"app": "db"}, "ports": [{"port": 5432}]});
+    [
+        json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": "db"}, "spec": spec}),
+        merged(deployment("db", 1, ""), json!({"spec": {"template": {"spec": containers}}})),
+        job("client", "echo 'dial tcp db:5432: connect: connection refused'; exit 1"),
+    ]
+}
