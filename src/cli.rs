@@ -16,6 +16,7 @@ mod mute;
 mod output;
 mod screen;
 mod watch;
+mod ui;
 
 use std::{io, net::SocketAddr, path::PathBuf, process::ExitCode};
 
@@ -78,6 +79,8 @@ enum Command {
     Watch(watch::Arguments),
     /// Serve an assistant through the Model Context Protocol, on standard input and output; only reads
     Mcp(mcp::Arguments),
+    /// Serve a web page of failures and trends, from the cluster or from saved files; changes nothing
+    Ui(ui::Arguments),
     /// Run the operator, in a Pod or against KUBECONFIG
     Run {
         /// The configuration file
@@ -166,6 +169,7 @@ fn run(command: Command, cluster: &connection::Flags) -> Result<ExitCode, Error>
         Command::Diagnose(arguments) => return diagnose::run(&arguments, cluster),
         Command::Watch(arguments) => return watch::run(&arguments, cluster),
         Command::Mcp(arguments) => block_on(mcp::run(&arguments, cluster)),
+        Command::Ui(arguments) => block_on(ui::run(&arguments, cluster)),
         Command::Run { .. } if *cluster != connection::Flags::default() => Err(Error::Refused(
             "`run` takes no cluster options: set KUBECONFIG for the cluster, and watch.namespaces in --config".into(),
         )),

@@ -25,5 +25,6 @@ mod query;
 mod text;
 mod view;
 mod watches;
+mod web;
 
 pub use cli::main;

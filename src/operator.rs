@@ -101,8 +101,7 @@ async fn operate(config: Arc<Config>, listen: SocketAddr) -> Result<(), Error> {
     info!(version = env!("CARGO_PKG_VERSION"), namespace = operator_namespace, %listen, "starting");
 
     let server = ApiServer::new(client.clone(), &registry);
-    let mut election =
-        Election::new(server.client("lease"), &operator_namespace, &config.leader_election, &instance, &registry);
+    let mut election = Election::new(server.client("lease"), &operator_namespace, &config, &instance, &registry);
     let policy = LogPolicy::new(server.client("namespace"), &config.logs);
     let sanitiser = Arc::new(Sanitiser { config, redactor, catalogue, policy });
     let parts = Loops::new(client, server, election.leadership(), sanitiser, &instance, &registry)?;

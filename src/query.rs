@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! cluster ─▶ target, current, list, watch ─▶ stored reports
+//! cluster ─▶ index ─▶ board, trends
 //! cluster ─▶ live  ─┬▶ the engine, with the Rules of diagnose ─▶ Findings
 //! input   ─▶ files ─┘
 //! ```
@@ -10,21 +11,26 @@
 //! what a person should hear on the way goes to the front's [`Notes`].
 
 pub mod approval;
+pub mod board;
 pub mod cluster;
 pub mod current;
 pub mod diagnose;
 pub mod enrich;
 pub mod files;
 pub mod incident;
+pub mod index;
 pub mod input;
 pub mod list;
 pub mod live;
 pub mod monitor;
 pub mod mute;
+pub mod presence;
 pub mod progress;
 pub mod rules;
+pub mod spells;
 pub mod target;
 pub mod victims;
+pub mod trends;
 pub mod watch;
 pub mod withheld;
 

@@ -90,6 +90,23 @@ fn two_replicas_are_spread_where_they_can_be() {
 }
 
 #[test]
+fn the_web_page_has_no_rights_and_stays_out_of_the_operators_selectors() {
+    let is_of_page = |object: &Value| object["metadata"]["name"] == "watcher-coroner-ui";
+    assert!(!render("helm", &[]).iter().any(is_of_page));
+    let args = ["--values=charts/coroner/examples/ui-oauth2-proxy.yaml", "--set=networkPolicy.enabled=true"];
+    let (page, rest): (Vec<_>, Vec<_>) = render("helm", &args).into_iter().partition(is_of_page);
+    let own = |kind: &str| page.iter().find(|object| object["kind"] == kind).unwrap();
+    let template = &own("Deployment")["spec"]["template"];
+    assert_eq!(template["spec"]["automountServiceAccountToken"], false);
+    assert_eq!(template["metadata"]["labels"]["app.kubernetes.io/name"], "coroner-ui");
+    assert!(rest.iter().chain(&page).all(|object| !object["subjects"].to_string().contains("coroner-ui")));
+    assert_eq!(own("Service")["spec"]["ports"][0]["targetPort"], "proxy");
+    assert_eq!(own("NetworkPolicy")["spec"]["ingress"][0]["ports"][0]["port"], "proxy");
+    assert_eq!(own("Ingress")["spec"]["tls"][0]["hosts"][0], own("Ingress")["spec"]["rules"][0]["host"]);
+    assert_eq!(own("Role")["rules"][0]["resourceNames"][0], "watcher-coroner");
+}
+
+#[test]
 fn the_workloads_namespace_survives_scraping() {
     let monitor = find("ServiceMonitor", &[PRODUCTION]).unwrap();
     assert_eq!(monitor["spec"]["endpoints"][0]["honorLabels"], true);

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use source::{Crate, paths_in};
 
 /// Each top-level module, and those that it may use.
-const LAYERS: [(&str, &str); 17] = [
+const LAYERS: [(&str, &str); 18] = [
     ("api", ""),
     ("config", "api"),
     ("model", "api"),
@@ -26,7 +26,8 @@ const LAYERS: [(&str, &str); 17] = [
     ("query", "api config model text metrics engine k8s view logs archive watches capture"),
     ("operator", "api config model text metrics engine k8s view logs archive watches capture"),
     ("mcp", "api config text view query"),
-    ("cli", "api config text engine view query archive operator mcp"),
+    ("web", "api config text view query"),
+    ("cli", "api config text engine view query archive operator mcp web"),
     ("internals", "api config model text engine k8s query operator"),
 ];
 

@@ -122,3 +122,26 @@ dashboard:
   labels:
     grafana_dashboard: "1"
   annotations: {}
+
+# The web page, as a Deployment with no rights of its own. Visitors need a bearer token: see docs/ui.md.
+ui:
+  enabled: false
+  replicas: 1
+  resources:
+    requests:
+      cpu: 10m
+      memory: 48Mi
+    limits:
+      memory: 192Mi
+  ingress:
+    enabled: false
+    className: ""
+    host: ""
+    # The default is the ingress controller's own certificate.
+    tlsSecretName: ""
+    annotations: {}
+  # A container that signs people in, with a port named `proxy`, and volumes for it: see examples/ui-oauth2-proxy.yaml.
+  proxy: {}
+  volumes: []
+  # The groups that may get Coroner's Lease, by which the page tells them whether it is running.
+  leaseReaders: ["system:authenticated"]

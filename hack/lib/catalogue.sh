@@ -5,7 +5,7 @@
 #   program    its file name, where that is not NAME
 #   suits      a command that, given a path, says whether that copy will do
 #   conda      its conda-forge package
-#   debian     its Debian package
+#   debian     its Debian package, and `beside`, another that it needs and that is no library
 #   release    its maker's download, and `checksums`, the maker's SHA-256 list for it
 describe() {
   local arch kubernetes=$CORONER_KUBERNETES_VERSION github=https://github.com
@@ -63,6 +63,8 @@ describe() {
     pgrep) debian=procps ;;
     buildah | curl | docker-registry | jq | mmdebstrap | openssl | socat) debian=$1 ;;
     seaweedfs | weed) program=weed conda=seaweedfs=4.18 ;;
+    chromium) program=chromium-headless-shell debian=chromium-headless-shell beside=chromium-common ;;
+    oauth2-proxy) conda=oauth2-proxy=7.15.1 ;;
     stern) conda=stern=1.34.0 ;;
     ruff) conda=ruff=0.16.9 suits="prints 0.16. --version" ;;
     mypy) conda=mypy=2.3.0 suits="prints mypy.2.3. --version" ;;

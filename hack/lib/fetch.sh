@@ -43,6 +43,7 @@ unpack_debian() {
   fi
   mapfile -t libraries < <("${apt[@]}" install --simulate --no-install-recommends "$debian" |
     awk '$1 == "Inst" && $2 ~ /^lib/ && $2 !~ /^(libjs-|libc6|libc-)/ { print $2 }')
+  [ -z "$beside" ] || libraries+=("$beside")
   rm -rf "$work" && mkdir -p "$work" && (cd "$work" && "${apt[@]}" download "$debian" "${libraries[@]}") || return 1
   for deb in "$work"/*.deb; do dpkg -x "$deb" "$work" && rm "$deb" || return 1; done
   mv "$work" "$1"
@@ -69,9 +70,11 @@ from_release() {
 # link_from FOLDER: link the program from an unpacked tree, through a wrapper if the tree brings libraries.
 link_from() {
   local found libraries
-  found=$(find "$1" -name "$program" -type f -perm -u+x -not -path '*/etc/*' -not -path '*/share/*' -print -quit)
+  # The largest, since a script of the same name may start it by its installed path.
+  found=$(find "$1" -name "$program" -type f -perm -u+x -not -path '*/etc/*' -not -path '*/share/*' -printf '%s %p\n' |
+    sort -n | tail -n 1 | cut -d' ' -f2-)
   [ -n "$found" ] || return 1
-  libraries=$(find "$1" -name '*.so.*' -printf '%h\n' | sort -u | paste -sd:)
+  libraries=$(find "$1" \( -name '*.so.*' -o -name 'lib*-[0-9]*.so' \) -printf '%h\n' | sort -u | paste -sd:)
   rm -f "$TOOLS/$name"
   if [ -z "$libraries" ] || is_static "$found"; then
     ln -s "$found" "$TOOLS/$name"

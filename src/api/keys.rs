@@ -37,5 +37,14 @@ pub const COPY_ANNOTATION: &str = "coroner.dev/reset-of";
 /// Label on the Pods that Coroner runs to test a node.
 pub const PROBE_LABEL: &str = "coroner.dev/probe";
 
+/// Label on Coroner's Lease, by which a reader finds out whether it runs.
+pub const LEADER_LABEL: &str = "coroner.dev/leader";
+/// Annotation on that Lease: `watch.namespaces`, joined with commas.
+pub const NAMESPACES_ANNOTATION: &str = "coroner.dev/namespaces";
+/// Annotation on that Lease: `watch.excludeNamespaces`, joined with commas.
+pub const EXCLUDED_ANNOTATION: &str = "coroner.dev/exclude-namespaces";
+/// Annotation on that Lease: `reports.retention`.
+pub const RETENTION_ANNOTATION: &str = "coroner.dev/retention";
+
 /// The reporting controller of the Events that Coroner publishes.
 pub const EVENT_REPORTER: &str = "coroner";

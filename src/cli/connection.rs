@@ -58,8 +58,19 @@ pub struct Flags {
 
 impl Flags {
     pub async fn open(&self) -> Result<Cluster, Error> {
+        self.open_with(self.config().await?)
+    }
+
+    /// The same cluster, with no credentials at all.
+    pub async fn open_anonymously(&self) -> Result<Cluster, Error> {
+        let mut config = self.config().await?;
+        config.auth_info = kube::config::AuthInfo::default();
+        self.open_with(config)
+    }
+
+    fn open_with(&self, config: kube::Config) -> Result<Cluster, Error> {
         Cluster::open(Options {
-            config: self.config().await?,
+            config,
             namespace: self.namespace.clone(),
             all_namespaces: self.all_namespaces,
             timeout: self.request_timeout.unwrap_or(DEFAULT_TIMEOUT),

@@ -17,7 +17,7 @@ use k8s_openapi::{
     apimachinery::pkg::apis::meta::v1::MicroTime,
 };
 use kube::{
-    Api, Client,
+    Api, Client, ResourceExt,
     api::{ObjectMeta, PostParams},
     client::Body,
 };
@@ -30,7 +30,7 @@ use super::{
     backoff::Backoff,
     server::{Error, Hooks, call, call_optional},
 };
-use crate::{config::LeaderElection, metrics::Registry};
+use crate::{api::keys, config::Config, metrics::Registry};
 
 #[derive(Default)]
 struct State {
@@ -75,6 +75,8 @@ pub struct Election {
     name: String,
     identity: String,
     duration: Duration,
+    /// What the Lease tells its readers about the leader's work.
+    annotations: [(String, String); 3],
     leadership: Leadership,
     is_leader: IntGauge,
     /// The Lease as last read or written, and since when it has been so.
@@ -83,12 +85,19 @@ pub struct Election {
 
 impl Election {
     /// `instance` is the Pod's name, or the like. A suffix keeps a restarted process from passing for the last one.
-    pub fn new(client: Client, namespace: &str, config: &LeaderElection, instance: &str, registry: &Registry) -> Self {
+    pub fn new(client: Client, namespace: &str, config: &Config, instance: &str, registry: &Registry) -> Self {
+        let annotations = [
+            (keys::NAMESPACES_ANNOTATION.into(), config.watch.namespaces.join(",")),
+            (keys::EXCLUDED_ANNOTATION.into(), config.watch.exclude_namespaces.join(",")),
+            (keys::RETENTION_ANNOTATION.into(), config.reports.retention.to_string()),
+        ];
+        let config = &config.leader_election;
         Self {
             api: Api::namespaced(client, namespace),
             name: config.lease_name.clone(),
             identity: format!("{instance}_{:x}", Timestamp::now().as_microsecond()),
             duration: config.lease_duration.unsigned(),
+            annotations,
             leadership: Leadership::default(),
             is_leader: registry.gauge("leader", "1 on the replica that writes reports and remediates."),
             observed: None,
@@ -160,6 +169,8 @@ impl Election {
     async fn claim(&mut self, mut lease: Lease) -> Result<(), Error> {
         let is_renewal = holder(&lease) == self.identity;
         let now = Some(MicroTime(Timestamp::now()));
+        lease.labels_mut().insert(keys::LEADER_LABEL.into(), "true".into());
+        lease.annotations_mut().extend(self.annotations.clone());
         let old = lease.spec.take().unwrap_or_default();
         lease.spec = Some(LeaseSpec {
             holder_identity: Some(self.identity.clone()),

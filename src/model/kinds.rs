@@ -83,6 +83,9 @@ pub fn visit<V: Visitor>(visitor: &mut V) -> Vec<V::Output> {
     ]
 }
 
+/// Read only to learn whether Coroner runs.
+pub const LEASES: Kind = Kind::new("Lease", "coordination.k8s.io", "v1", "leases");
+
 /// Reports are read wherever the watched kinds are, but they are conclusions, and so never an [`Observation`].
 pub const REPORTS: Kind = Kind {
     verbs: &["get", "list", "watch", "create", "update", "patch", "delete"],

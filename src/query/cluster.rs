@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc, time::Duration};
 
-use kube::{Api, Client, api::ListParams};
+use kube::{Api, Client, api::ListParams, client::Body};
 
 use super::{Notes, progress::Progress};
 use crate::{
@@ -83,6 +83,7 @@ pub struct Options {
     pub timeout: Period,
 }
 
+#[derive(Clone)]
 pub struct Cluster {
     pub client: Client,
     /// The namespace to look in, or none for all.
@@ -99,6 +100,22 @@ impl Cluster {
         let server = config.cluster_url.to_string().trim_end_matches('/').to_owned();
         let client = Client::try_from(config).map_err(|error| Error::Kubeconfig(error.to_string()))?;
         Ok(Self { client, scope: (!all_namespaces).then_some(namespace), server, timeout })
+    }
+
+    pub fn server(&self) -> &str {
+        &self.server
+    }
+
+    /// The same connections, with this `Authorization` header on each request.
+    pub fn authorised_by(&self, mut header: http::HeaderValue) -> Self {
+        header.set_sensitive(true);
+        let plain = self.client.clone();
+        let send = move |mut request: http::Request<Body>| {
+            request.headers_mut().insert(http::header::AUTHORIZATION, header.clone());
+            let plain = plain.clone();
+            async move { plain.send(request).await }
+        };
+        Self { client: Client::new(tower::service_fn(send), self.client.default_namespace()), ..self.clone() }
     }
 
     /// Where to make the action's requests, with replies decoded as `T`.

@@ -5,7 +5,10 @@ use jiff::Timestamp;
 use crate::{
     api::{Cause, FailureReport, Phase},
     config::Period,
-    engine::report::totals::{Total, totals},
+    engine::{
+        owners::Series,
+        report::totals::{Total, totals},
+    },
     view::{self, Inline, SummaryRow},
 };
 
@@ -63,18 +66,21 @@ impl Filter<'_> {
     }
 }
 
-fn summary_row(total: &Total, now: Timestamp) -> SummaryRow {
-    let name = total.series.name;
-    let workload = match total.series.kind {
+/// What a table calls the workload, or all the runs of the same work.
+pub(super) fn workload(Series { kind, name, .. }: Series) -> String {
+    match kind {
         "NamePrefix" => format!("{name}-*"),
-        "Labels" | "Step" => name.to_owned(),
+        "Labels" | "Step" | view::BARE_LOG => name.to_owned(),
         kind => format!("{}/{name}", kind.to_lowercase()),
-    };
+    }
+}
+
+fn summary_row(total: &Total, now: Timestamp) -> SummaryRow {
     let bound = if total.count.is_lower_bound { "+" } else { "" };
     SummaryRow {
         cause: Inline::new(total.cause),
         namespace: view::subject_namespace(total.latest).map(Inline::new),
-        workload: Inline::new(workload),
+        workload: Inline::new(workload(total.series)),
         count: Inline::new(format!("{}{bound}", total.count.failures)),
         age: Inline::new(view::age(total.last_seen, now)),
         state: Inline::new(if total.is_past { "Recovered" } else { view::state(total.latest) }),

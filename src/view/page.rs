@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::plain::{Inline, Verbatim};
+use crate::api::Occurrence;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -49,6 +50,17 @@ pub enum Block {
 pub struct Line {
     pub text: Verbatim,
     pub is_proof: bool,
+    /// Where it is in a kept log, for a front that can lead there.
+    #[serde(skip)]
+    pub place: Option<Place>,
+}
+
+#[derive(Clone)]
+pub struct Place {
+    /// The occurrence's ID.
+    pub attempt: String,
+    /// From 1.
+    pub line: usize,
 }
 
 impl Page {
@@ -97,10 +109,14 @@ impl Block {
 
 impl Line {
     pub(super) fn proof(text: &str) -> Self {
-        Self { text: Verbatim::new(text), is_proof: true }
+        Self { text: Verbatim::new(text), is_proof: true, place: None }
     }
 
     pub(super) fn context(text: &str) -> Self {
-        Self { text: Verbatim::new(text), is_proof: false }
+        Self { text: Verbatim::new(text), is_proof: false, place: None }
+    }
+
+    pub(super) fn at(self, occurrence: &Occurrence, row: usize) -> Self {
+        Self { place: Some(Place { attempt: occurrence.id.clone(), line: row + 1 }), ..self }
     }
 }

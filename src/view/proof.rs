@@ -39,11 +39,10 @@ pub fn blocks(report: &FailureReport, finding: Option<&Finding>, with_context: b
         evidence.retain(|item| !is_mute(item));
     }
     let logs = || occurrences(report, finding).filter_map(|occurrence| Some((occurrence, occurrence.log.as_ref()?)));
-    let is_from_log = |item: &Evidence| item.origin.starts_with("log") || item.origin.ends_with("log");
     let quote = |group: &[Evidence]| {
         let quoted: Vec<_> =
             group.iter().flat_map(|item| item.quote.lines()).filter(|line| !line.trim().is_empty()).collect();
-        let in_log = || logs().find_map(|(_, log)| in_context(&log.text, &quoted));
+        let in_log = || logs().find_map(|(occurrence, log)| in_context(occurrence, &log.text, &quoted));
         let bare = || quoted.iter().take(MAX_QUOTED_LINES).map(|&text| Line::proof(text)).collect();
         let lines = (with_context && group.iter().all(is_from_log)).then(in_log).flatten().unwrap_or_else(bare);
         Block::quote(group.first().map_or("", |item| &item.origin), lines)
@@ -51,8 +50,9 @@ pub fn blocks(report: &FailureReport, finding: Option<&Finding>, with_context: b
     let mut blocks: Vec<_> = evidence.chunk_by(|one, next| one.origin == next.origin).map(quote).collect();
     if with_context && !evidence.iter().any(is_from_log) {
         if let Some((occurrence, log)) = logs().find(|(_, log)| !log.text.trim().is_empty()) {
-            let mut lines: Vec<_> = log.text.trim_end().lines().rev().take(LAST_LINES).map(context).collect();
-            lines.reverse();
+            let all = log.text.trim_end().lines();
+            let last = all.clone().enumerate().skip(all.count().saturating_sub(LAST_LINES));
+            let lines = last.map(|(row, line)| context(line).at(occurrence, row)).collect();
             blocks.push(Block::quote(format!("how the log of {} ends", words::instance(occurrence)), lines));
         } else if let Some((occurrence, log)) = logs().find(|(_, log)| has_run(log)) {
             blocks.extend(words::why_missing(log).map(|why| Block::text(format!("There is no log: {why}."))));
@@ -65,6 +65,24 @@ pub fn blocks(report: &FailureReport, finding: Option<&Finding>, with_context: b
         }
     }
     blocks
+}
+
+fn is_from_log(item: &Evidence) -> bool {
+    item.origin.starts_with("log") || item.origin.ends_with("log")
+}
+
+/// The numbers, from 1, of the lines of this log that the main finding quotes, in the order that it quotes them.
+pub fn decisive_lines(report: &FailureReport, log: &Log) -> Vec<usize> {
+    let lines: Vec<_> = log.text.lines().collect();
+    let evidence = report.diagnosis().into_iter().flat_map(|main| &main.evidence).filter(|item| is_from_log(item));
+    let quoted = evidence.flat_map(|item| item.quote.lines()).take(MAX_QUOTED_LINES);
+    quoted.filter_map(|quote| Some(row_of(&lines, quote)? + 1)).collect()
+}
+
+fn row_of(lines: &[&str], quote: &str) -> Option<usize> {
+    // A quotation may have been shortened at either end, or in the middle.
+    let part = quote.split('…').max_by_key(|part| part.len())?.trim_matches([' ', '[', ']']);
+    lines.iter().rposition(|line| line.contains(part)).filter(|_| !part.is_empty())
 }
 
 fn saving_log(report: &FailureReport, occurrence: &Occurrence) -> Option<String> {
@@ -103,14 +121,10 @@ fn context(line: &str) -> Line {
 }
 
 /// The quoted lines among their neighbours, if the log holds them all.
-fn in_context(log: &str, quoted: &[&str]) -> Option<Vec<Line>> {
+fn in_context(occurrence: &Occurrence, log: &str, quoted: &[&str]) -> Option<Vec<Line>> {
     let lines: Vec<_> = log.trim_end().lines().collect();
-    let find = |&quote: &&'_ str| {
-        // A quotation may have been shortened at either end, or in the middle.
-        let part = quote.split('…').max_by_key(|part| part.len())?.trim_matches([' ', '[', ']']);
-        lines.iter().rposition(|line| line.contains(part)).filter(|_| !part.is_empty())
-    };
-    let found = quoted.iter().take(MAX_QUOTED_LINES).map(find).collect::<Option<Vec<_>>>()?;
+    let neighbour = |row: usize| Some(context(lines.get(row)?).at(occurrence, row));
+    let found = quoted.iter().take(MAX_QUOTED_LINES).map(|quote| row_of(&lines, quote)).collect::<Option<Vec<_>>>()?;
     let (first, last) = (*found.iter().min()?, *found.iter().max()?);
     let mut shown: BTreeSet<_> = (first.saturating_sub(LINES_BEFORE)..first).chain(found.iter().copied()).collect();
     shown.extend((last + 1..=last + LINES_AFTER).filter(|row| *row < lines.len()));
@@ -118,14 +132,14 @@ fn in_context(log: &str, quoted: &[&str]) -> Option<Vec<Line>> {
     let (mut excerpt, mut previous) = (Vec::new(), None);
     for row in shown {
         match previous.replace(row).map(|previous| row - previous - 1) {
-            Some(skipped @ 1..=2) => excerpt.extend(lines.get(row - skipped..row)?.iter().copied().map(context)),
+            Some(skipped @ 1..=2) => excerpt.extend((row - skipped..row).filter_map(neighbour)),
             Some(skipped @ 3..) => excerpt.push(context(&format!("[{skipped} lines]"))),
             _ => {}
         }
         let line = *lines.get(row)?;
         excerpt.push(match found.iter().zip(quoted).find(|(own, _)| **own == row) {
-            Some((_, &quote)) => Line::proof(if line.len() > LONGEST_LINE { quote } else { line }),
-            None => context(line),
+            Some((_, &quote)) => Line::proof(if line.len() > LONGEST_LINE { quote } else { line }).at(occurrence, row),
+            None => neighbour(row)?,
         });
     }
     let is_blank = |line: &Line| line.text.trim().is_empty();

@@ -8,6 +8,7 @@ mod newer_reports;
 mod rules;
 #[cfg(unix)]
 mod watch;
+mod ui;
 
 use std::{
     io::Write,

@@ -32,3 +32,4 @@ mod reset;
 mod rules;
 mod secrets;
 mod watch;
+mod ui;

@@ -1,0 +1,108 @@
+//! One report.
+
+use std::time::Duration;
+
+use askama::Template;
+use axum::{extract::Path, response::Response};
+
+use super::{
+    frame::{self, Frame},
+    links,
+    problem::Problem,
+    row::Row,
+    source::Visitor,
+};
+use crate::{
+    api::{FailureReport, Related},
+    query::{board::Board, spells},
+    view::{self, Block, Detail, Inline, Line, Page, Section},
+};
+
+/// A link in a notification must not wait for every other report to be listed. The next refresh has them.
+const WAIT_FOR_OTHERS: Duration = Duration::from_secs(2);
+const MAX_VICTIMS: usize = 200;
+/// The sections that stand beside the story, by how their titles begin.
+const ASIDE: [&str; 3] = ["Details", "Earlier episodes", "More"];
+
+#[derive(Template)]
+#[template(path = "incident.html", config = "src/web/askama.toml")]
+struct Incident<'a> {
+    frame: Frame,
+    row: Row,
+    page: &'a Page,
+    sections: Vec<&'a Section>,
+    aside: Vec<&'a Section>,
+    /// From what it depends on down to the root.
+    chain: Vec<Neighbour>,
+    victims: Vec<Row>,
+    victim_count: usize,
+    log: Option<String>,
+    /// To the other reports on the same workload.
+    history: String,
+    markdown: String,
+}
+
+/// Another report, of which the visitor may be able to see only the name.
+struct Neighbour {
+    name: Inline,
+    link: String,
+    row: Option<Row>,
+}
+
+pub async fn page(visitor: Visitor, Path((namespace, name)): Path<(String, String)>) -> Result<Response, Problem> {
+    let report = visitor.report(&namespace, &name).await?;
+    let others = tokio::time::timeout(WAIT_FOR_OTHERS, visitor.reports(&namespace));
+    let (notice, others) = tokio::join!(visitor.notice(&report), others);
+    let others = others.ok().and_then(Result::ok).map(|scoped| scoped.listing.reports).unwrap_or_default();
+    let (board, now) = (Board::new(&others), visitor.context.now);
+
+    let detail = if visitor.files().is_some() { Detail::Unstored } else { Detail::Stored { others: &[] } };
+    let page = Page::new(&report, detail, &visitor.context).with_notice(notice);
+    let (aside, sections) = page.sections.iter().partition(|it| ASIDE.iter().any(|title| it.title.starts_with(title)));
+    let neighbour = |link: &Related| Neighbour {
+        name: Inline::new(format!("{}/{}", link.namespace, link.name)),
+        link: links::report(&link.namespace, &link.name),
+        row: board.get(link).map(|other| Row::new(other, &board, now)),
+    };
+    let victims = board.victims(&report);
+    let row = Row::new(&report, &board, now);
+    let incident = Incident {
+        frame: Frame::new(format!("{}: {}", page.cause, page.subject), "", &visitor).live(&visitor),
+        page: &page,
+        sections,
+        aside,
+        chain: board.chain(&report).into_iter().map(neighbour).collect(),
+        victims: victims.iter().take(MAX_VICTIMS).map(|victim| Row::new(victim, &board, now)).collect(),
+        victim_count: victims.len(),
+        log: has_log(&report).then(|| format!("{}/log", row.link)),
+        history: history(&report),
+        markdown: view::markdown(&page),
+        row,
+    };
+    Ok(frame::respond(&incident, &namespace))
+}
+
+fn has_log(report: &FailureReport) -> bool {
+    view::attempts(report).any(|(_, _, log)| !log.text.is_empty() || log.archive.is_some())
+}
+
+fn history(report: &FailureReport) -> String {
+    links::to("/", &[("namespace", view::namespace(report)), ("workload", &spells::workload(report)), ("state", "all")])
+}
+
+impl Incident<'_> {
+    /// To the line in its log, with its number.
+    fn line_link(&self, line: &Line) -> Option<(usize, String)> {
+        line.place.as_ref().map(|place| (place.line, links::log(&self.row.link, &place.attempt, Some(place.line))))
+    }
+
+    /// To the first line of the proof among these, or else the last of them.
+    fn quote_link(&self, lines: &[Line]) -> Option<String> {
+        Some(self.line_link(lines.iter().find(|line| line.is_proof).or(lines.last())?)?.1)
+    }
+
+    /// The class that styles a section, such as `timeline`.
+    fn class(&self, section: &Section) -> String {
+        section.title.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default().to_lowercase()
+    }
+}
