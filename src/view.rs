@@ -26,7 +26,6 @@ mod ticket;
 mod timeline;
 mod words;
 
-#[allow(unused_imports, reason = "for fronts that lay it out themselves")]
 pub use change::Change;
 pub use context::Context;
 pub use incidents::{incidents, root_in_words, root_of, victims};

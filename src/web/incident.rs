@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use askama::Template;
 use axum::{extract::Path, response::Response};
+use jiff::Timestamp;
 
 use super::{
     frame::{self, Frame},
@@ -13,9 +14,9 @@ use super::{
     source::Visitor,
 };
 use crate::{
-    api::{FailureReport, Related},
+    api::{Difference, FailureReport, Related},
     query::{board::Board, spells},
-    view::{self, Block, Detail, Inline, Line, Page, Section},
+    view::{self, Block, Change, Detail, Inline, Line, Page, Section},
 };
 
 /// A link in a notification must not wait for every other report to be listed. The next refresh has them.
@@ -32,6 +33,7 @@ struct Incident<'a> {
     page: &'a Page,
     sections: Vec<&'a Section>,
     aside: Vec<&'a Section>,
+    diff: Option<Diff>,
     /// From what it depends on down to the root.
     chain: Vec<Neighbour>,
     victims: Vec<Row>,
@@ -40,6 +42,21 @@ struct Incident<'a> {
     /// To the other reports on the same workload.
     history: String,
     markdown: String,
+}
+
+/// Stands in for the page's section on what changed.
+struct Diff {
+    headline: Inline,
+    hunks: Vec<Hunk>,
+    notes: Vec<Inline>,
+}
+
+/// The values are empty where they are not stored, as a variable's are not.
+struct Hunk {
+    field: Inline,
+    outcome: Inline,
+    from: Inline,
+    to: Inline,
 }
 
 /// Another report, of which the visitor may be able to see only the name.
@@ -71,6 +88,7 @@ pub async fn page(visitor: Visitor, Path((namespace, name)): Path<(String, Strin
         page: &page,
         sections,
         aside,
+        diff: Diff::of(&report, now),
         chain: board.chain(&report).into_iter().map(neighbour).collect(),
         victims: victims.iter().take(MAX_VICTIMS).map(|victim| Row::new(victim, &board, now)).collect(),
         victim_count: victims.len(),
@@ -88,6 +106,22 @@ fn has_log(report: &FailureReport) -> bool {
 
 fn history(report: &FailureReport) -> String {
     links::to("/", &[("namespace", view::namespace(report)), ("workload", &spells::workload(report)), ("state", "all")])
+}
+
+impl Diff {
+    fn of(report: &FailureReport, now: Timestamp) -> Option<Self> {
+        let Change { headline, differences, notes } = Change::of(report, now)?;
+        let hunk = |((field, outcome), it): ((Inline, Inline), &Difference)| {
+            let outcome = match it.in_error {
+                _ if it.from.is_empty() && it.to.is_empty() => outcome,
+                true => Inline::new("the error names it"),
+                false => Inline::default(),
+            };
+            Hunk { field, outcome, from: Inline::new(&it.from), to: Inline::new(&it.to) }
+        };
+        let hunks = differences.into_iter().zip(&report.spec.change.as_ref()?.differences).map(hunk).collect();
+        Some(Self { headline, hunks, notes })
+    }
 }
 
 impl Incident<'_> {

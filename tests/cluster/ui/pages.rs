@@ -106,6 +106,22 @@ fn slow_a_browser_goes_from_the_list_to_the_decisive_line() {
 
 #[test]
 #[ignore = "needs the test cluster: run make test-faults"]
+fn slow_a_bad_rollout_is_shown_as_a_diff() {
+    let namespace = Namespace::new("ui-rollout");
+    namespace.create(&deployment("api", 1, "exec sleep 3600"));
+    namespace.await_object("deployments", "api", |deployment| deployment["status"]["readyReplicas"] == 1);
+    namespace.apply(&deployment("api", 1, "cat /etc/api/settings.yaml").to_string());
+    let report = namespace.await_cause("api", "MissingFile");
+    let (site, mut browser) = (serve(&["-n", &namespace.name]), Browser::start());
+    browser.open(&site.url.replace("/?", &format!("{}?", path_of(&report))));
+    browser.await_text("revision 1 → 2");
+    assert!(browser.text("#changed del").contains("sleep 3600"), "{}", browser.text("main"));
+    assert!(browser.text("#changed ins").contains("settings.yaml"));
+    check_page(&mut browser);
+}
+
+#[test]
+#[ignore = "needs the test cluster: run make test-faults"]
 fn slow_the_list_updates_without_losing_the_readers_place() {
     let namespace = Namespace::solo("ui-place");
     let victim = json!({"related": [{"relation": "Dependency", "namespace": namespace.name, "name": "db"}]});
