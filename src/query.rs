@@ -29,8 +29,8 @@ pub mod progress;
 pub mod rules;
 pub mod spells;
 pub mod target;
-pub mod victims;
 pub mod trends;
+pub mod victims;
 pub mod watch;
 pub mod withheld;
 

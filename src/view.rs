@@ -28,7 +28,7 @@ mod words;
 
 pub use change::Change;
 pub use context::Context;
-pub use incidents::{incidents, root_in_words, root_of, victims};
+pub use incidents::{Incident, incidents, root_in_words, root_of, victims};
 pub use markdown::{markdown, markdown_list};
 pub use page::{Block, Line, Page, Section};
 pub use plain::{Inline, Verbatim};

@@ -1,17 +1,13 @@
 //! What is broken, the worst first, with each victim under its root.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, HashMap},
-    sync::Arc,
-};
+use std::cmp::Reverse;
 
 use jiff::Timestamp;
 
 use super::spells::{self, Window};
 use crate::{
-    api::{FailureReport, Impact, Phase, Related, Relation, keys},
-    view,
+    api::{FailureReport, Impact, Phase, Relation, keys},
+    view::{self, Incident},
 };
 
 const LONGEST_CHAIN: usize = 16;
@@ -40,17 +36,14 @@ pub enum State {
     All,
 }
 
-pub struct Incident<'a> {
-    pub root: &'a FailureReport,
-    pub victims: Vec<&'a FailureReport>,
-}
-
-pub struct Board<'a> {
-    reports: BTreeMap<(&'a str, &'a str), &'a FailureReport>,
+impl State {
+    pub fn admits(self, report: &FailureReport) -> bool {
+        self == Self::All || is_open(report) == (self == Self::Open)
+    }
 }
 
 impl Filter {
-    fn admits(&self, report: &FailureReport) -> bool {
+    pub fn admits(&self, report: &FailureReport) -> bool {
         (self.namespace.is_empty() || self.namespace == view::namespace(report))
             && self.admits_failures_of(report)
             && (self.workload.is_empty() || self.workload == spells::workload(report))
@@ -87,123 +80,68 @@ pub fn causes(report: &FailureReport) -> impl Iterator<Item = &str> {
     std::iter::once(view::cause(report)).chain(others)
 }
 
-/// The report that explains this one.
-pub fn blamed(report: &FailureReport) -> Option<&Related> {
-    let related = report.status.iter().flat_map(|status| &status.related).chain(&report.spec.explained_by);
-    related
-        .filter(|related| matches!(related.relation.as_str(), "Node" | "Dependency"))
-        .max_by_key(|it| it.relation == Relation::Node)
+/// Whether it may still need someone. A run that failed and was cleaned up has still failed.
+pub fn is_open(report: &FailureReport) -> bool {
+    match view::state(report) {
+        "Failed" | "NeedsApproval" => true,
+        "Succeeded" => false,
+        _ => report.status.as_ref().and_then(|status| status.phase) != Some(Phase::Resolved),
+    }
 }
 
-impl<'a> Board<'a> {
-    pub fn new(reports: &'a [Arc<FailureReport>]) -> Self {
-        Self { reports: reports.iter().map(|report| (id(report), &**report)).collect() }
-    }
+/// Every report once. What is over is grouped apart, so that it hides nothing that is not.
+pub fn incidents<'a>(reports: impl Iterator<Item = &'a FailureReport>, now: Timestamp) -> Vec<Incident<'a>> {
+    let (mut open, mut over): (Vec<_>, Vec<_>) = reports.partition(|report| is_open(report));
+    // By when it began, which unlike its last failure does not shuffle a list that is being read.
+    open.sort_by_cached_key(|report| Reverse((weight(report, now), report.spec.episode_start())));
+    over.sort_by_key(|report| Reverse(view::last_seen(report)));
+    let mut incidents = view::incidents(open);
+    incidents.sort_by_cached_key(|incident| {
+        let worst = incident.report.iter().chain(incident.victims.first()).map(|report| weight(report, now)).max();
+        Reverse((worst, incident.victims.len()))
+    });
+    incidents.extend(view::incidents(over));
+    incidents
+}
 
-    pub fn get(&self, related: &Related) -> Option<&'a FailureReport> {
-        self.reports.get(&(related.namespace.as_str(), related.name.as_str())).copied()
-    }
+/// How bad it is, whether anyone is told of it, and whether it goes on.
+fn weight(report: &FailureReport, now: Timestamp) -> (u8, bool, bool) {
+    let has_failed = view::state(report) == "Failed";
+    let impact = match report.status.as_ref().and_then(|status| status.impact) {
+        Some(Impact::Down) => 3,
+        None if report.spec.subject.kind == "Node" || has_failed => 3,
+        Some(Impact::Degraded) => 2,
+        Some(Impact::None) => 0,
+        _ => 1,
+    };
+    (impact, view::silence(report, now).is_none(), !has_failed)
+}
 
-    /// The links that lead from the report to its root. The last may be to a report that is not here.
-    pub fn chain<'b>(&'b self, report: &'b FailureReport) -> Vec<&'b Related> {
-        let mut chain: Vec<&Related> = Vec::new();
-        let mut next = blamed(report);
-        while let Some(link) = next.filter(|_| chain.len() < LONGEST_CHAIN) {
-            let target = (link.namespace.as_str(), link.name.as_str());
-            if target == id(report) || chain.iter().any(|seen| (&*seen.namespace, &*seen.name) == target) {
-                break;
-            }
-            chain.push(link);
-            next = self.get(link).and_then(blamed);
+/// The reports between this one and its root, as far as they are among `others`.
+pub fn chain<'a>(report: &FailureReport, others: &[&'a FailureReport]) -> Vec<&'a FailureReport> {
+    let Some(root) = view::root_of(report) else { return Vec::new() };
+    let dependency = |report: &FailureReport| {
+        let link = report.status.as_ref()?.related.iter().find(|link| link.relation == Relation::Dependency)?;
+        find(others, &link.namespace, &link.name)
+    };
+    let mut seen = vec![id(report), (&root.namespace, &root.report)];
+    let mut chain = Vec::new();
+    for next in std::iter::successors(dependency(report), |last| dependency(last)).take(LONGEST_CHAIN) {
+        if seen.contains(&id(next)) {
+            break;
         }
-        chain
+        seen.push(id(next));
+        chain.push(next);
     }
+    chain
+}
 
-    /// The reports that this one explains, however indirectly.
-    pub fn victims(&self, root: &FailureReport) -> Vec<&'a FailureReport> {
-        let is_root = |link: &&Related| (&*link.namespace, &*link.name) == id(root);
-        self.reports.values().copied().filter(|report| self.chain(report).iter().any(is_root)).collect()
-    }
-
-    pub fn matching(&self, filter: &Filter) -> Vec<&'a FailureReport> {
-        self.reports.values().copied().filter(|report| filter.admits(report)).collect()
-    }
-
-    /// Whether it may still need someone. A run that failed and was cleaned up has still failed.
-    pub fn is_open(&self, report: &FailureReport) -> bool {
-        match view::state(report) {
-            "Failed" | "NeedsApproval" => true,
-            "Superseded" => blamed(report).and_then(|link| self.get(link)).is_some_and(is_active),
-            "Succeeded" => false,
-            _ => is_active(report),
-        }
-    }
-
-    pub fn is_in(&self, state: State, report: &FailureReport) -> bool {
-        state == State::All || self.is_open(report) == (state == State::Open)
-    }
-
-    /// A victim stands alone unless its root is among the reports too.
-    pub fn incidents(&self, reports: &[&'a FailureReport], now: Timestamp) -> Vec<Incident<'a>> {
-        let shown: HashMap<_, _> = reports.iter().map(|&report| (id(report), report)).collect();
-        let mut groups: BTreeMap<_, Incident> = BTreeMap::new();
-        for &report in reports {
-            let root = self.root_among(&shown, report);
-            let group = groups.entry(id(root)).or_insert(Incident { root, victims: Vec::new() });
-            group.victims.extend(Some(report).filter(|report| id(report) != id(root)));
-        }
-        let mut incidents: Vec<_> = groups.into_values().collect();
-        incidents.iter_mut().for_each(|it| it.victims.sort_by_cached_key(|victim| Reverse(self.weight(victim, now))));
-        incidents.sort_by_cached_key(|Incident { root, victims }| {
-            let weight = self.weight(root, now);
-            let worst = victims.first().map_or(weight, |victim| self.weight(victim, now).max(weight));
-            // By when it began, which unlike its last failure does not shuffle a list that is being read.
-            let (size, at) =
-                if worst.0 { (victims.len(), root.spec.episode_start()) } else { (0, view::last_seen(root)) };
-            Reverse((worst, size, at))
-        });
-        incidents
-    }
-
-    fn root_among(
-        &self,
-        shown: &HashMap<(&str, &str), &'a FailureReport>,
-        report: &'a FailureReport,
-    ) -> &'a FailureReport {
-        let above = self.chain(report).into_iter().map_while(|link| self.get(link));
-        // What is over must not hide what is not.
-        let above =
-            above.take_while(|above| shown.contains_key(&id(above)) && self.is_open(above) == self.is_open(report));
-        let path: Vec<_> = std::iter::once(report).chain(above).collect();
-        let last = path.last().copied().unwrap_or(report);
-        // Every member of a circle must choose the same root.
-        let is_blamed =
-            |member: &&FailureReport| blamed(last).is_some_and(|link| (&*link.namespace, &*link.name) == id(member));
-        path.into_iter().skip_while(|member| !is_blamed(member)).min_by_key(|member| id(member)).unwrap_or(last)
-    }
-
-    /// Whether it is open, how bad it is, whether anyone is told of it, and whether it goes on.
-    fn weight(&self, report: &FailureReport, now: Timestamp) -> (bool, u8, bool, bool) {
-        if !self.is_open(report) {
-            return Default::default();
-        }
-        let impact = match report.status.as_ref().and_then(|status| status.impact) {
-            Some(Impact::Down) => 3,
-            None if report.spec.subject.kind == "Node" || view::state(report) == "Failed" => 3,
-            Some(Impact::Degraded) => 2,
-            Some(Impact::None) => 0,
-            _ => 1,
-        };
-        (true, impact, view::silence(report, now).is_none(), view::state(report) != "Failed")
-    }
+pub fn find<'a>(reports: &[&'a FailureReport], namespace: &str, name: &str) -> Option<&'a FailureReport> {
+    reports.iter().copied().find(|report| id(report) == (namespace, name))
 }
 
 fn id(report: &FailureReport) -> (&str, &str) {
     (view::namespace(report), report.metadata.name.as_deref().unwrap_or_default())
-}
-
-fn is_active(report: &FailureReport) -> bool {
-    report.status.as_ref().and_then(|status| status.phase) != Some(Phase::Resolved)
 }
 
 #[cfg(test)]
@@ -213,29 +151,26 @@ mod tests {
     use super::*;
     use crate::query::trends::tests::{failing, hour};
 
-    fn report(name: &str, began: i64, changes: Value) -> Arc<FailureReport> {
+    fn report(name: &str, began: i64, changes: Value) -> FailureReport {
         let mut report = failing(name, "OutOfMemory", &[began]);
         let mut status = to_value(&report.status).unwrap();
         status.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
         report.status = from_value(status).unwrap();
-        Arc::new(report)
+        report
     }
 
-    fn victim(name: &str, of: &str) -> Arc<FailureReport> {
-        report(
-            name,
-            9,
-            json!({"impact": "Down", "related": [{"relation": "Dependency", "namespace": "shop", "name": of}]}),
-        )
+    fn victim(name: &str, of: &str) -> FailureReport {
+        let root = json!({"namespace": "shop", "kind": "Deployment", "name": "db", "report": "db"});
+        let related = json!([{"relation": "Dependency", "namespace": "shop", "name": of}]);
+        report(name, 9, json!({"impact": "Down", "root": root, "related": related}))
     }
 
-    fn shown(reports: &[Arc<FailureReport>], filter: Filter) -> Vec<String> {
-        let board = Board::new(reports);
+    fn shown(reports: &[FailureReport], filter: Filter) -> Vec<String> {
         let names = |incident: Incident| {
-            let all = std::iter::once(incident.root).chain(incident.victims);
+            let all = incident.report.into_iter().chain(incident.victims);
             all.map(|report| id(report).1).collect::<Vec<_>>().join(" ")
         };
-        board.incidents(&board.matching(&filter), hour(10)).into_iter().map(names).collect()
+        incidents(reports.iter().filter(|report| filter.admits(report)), hour(10)).into_iter().map(names).collect()
     }
 
     #[test]
@@ -245,27 +180,33 @@ mod tests {
             report("harmless", 9, json!({"impact": "None"})),
             report("limping", 8, json!({"impact": "Degraded"})),
             report("muted", 9, json!({"impact": "Down", "silence": {"by": "Subject"}})),
-            report("down", 7, json!({"impact": "Down"})),
+            report("down", 10, json!({"impact": "Down"})),
             report("db", 1, json!({"impact": "Degraded"})),
             victim("api", "db"),
             victim("web", "api"),
         ];
         assert_eq!(shown(&reports, Filter::default()), ["db api web", "down", "muted", "limping", "harmless", "over"]);
-        assert_eq!(Board::new(&reports).victims(&reports[5]).len(), 2);
     }
 
     #[test]
-    fn no_victim_is_lost_to_a_circle_a_filter_or_a_root_that_is_gone_or_over() {
-        let circle = [victim("b", "c"), victim("c", "b"), victim("a", "c"), victim("self", "self")];
-        assert_eq!(shown(&circle, Filter::default()), ["b a c", "self"]);
-        assert_eq!(shown(&circle, Filter { workload: "deployment/a".into(), ..Filter::default() }), ["a"]);
+    fn a_root_that_is_over_hides_no_victim_that_is_not() {
         let over = report("db", 1, json!({"phase": "Resolved", "reason": "Recovered"}));
-        assert_eq!(shown(&[over, victim("api", "db"), victim("web", "gone")], Filter::default()), ["api", "web", "db"]);
+        assert_eq!(shown(&[over, victim("api", "db")], Filter::default()), ["api", "db"]);
+    }
+
+    #[test]
+    fn a_chain_ends_before_the_root_and_at_a_circle() {
+        let reports =
+            [victim("web", "api"), victim("api", "db"), report("db", 1, json!({})), victim("a", "b"), victim("b", "a")];
+        let between = |start: usize| -> Vec<_> {
+            chain(&reports[start], &reports.each_ref()).into_iter().map(|report| id(report).1).collect()
+        };
+        assert_eq!([0, 1, 2, 3].map(between), [vec!["api"], vec![], vec![], vec!["b"]]);
     }
 
     #[test]
     fn filters_narrow_by_every_word_and_by_the_time_of_a_cause() {
-        let reports = [failing("api", "OutOfMemory", &[1, 5]), failing("web", "MissingFile", &[3])].map(Arc::new);
+        let reports = [failing("api", "OutOfMemory", &[1, 5]), failing("web", "MissingFile", &[3])];
         let text = |text: &str| shown(&reports, Filter { text: text.into(), ..Filter::default() });
         assert_eq!((text("SHOP memory"), text("web memory").len()), (vec!["api".into()], 0));
         let during = |cause: &str, from, to| {

@@ -211,6 +211,7 @@ fn outline(FailureReport { metadata, mut spec, mut status }: FailureReport) -> F
     spec.job = None;
     spec.node = None;
     spec.change = None;
+    spec.dependency = None;
     spec.claims = Vec::new();
     spec.ledger.entries = spec.ledger.entries.iter().rev().take(POD_NAMES).cloned().collect();
     spec.earlier_episodes.iter_mut().for_each(|episode| episode.summary = String::new());

@@ -10,12 +10,12 @@ use super::{
     frame::{self, Frame},
     links,
     problem::Problem,
-    row::Row,
+    row::{RootName, Row},
     source::Visitor,
 };
 use crate::{
-    api::{Difference, FailureReport, Related},
-    query::{board::Board, spells},
+    api::{Difference, FailureReport},
+    query::{board, spells},
     view::{self, Block, Change, Detail, Inline, Line, Page, Section},
 };
 
@@ -34,8 +34,10 @@ struct Incident<'a> {
     sections: Vec<&'a Section>,
     aside: Vec<&'a Section>,
     diff: Option<Diff>,
-    /// From what it depends on down to the root.
-    chain: Vec<Neighbour>,
+    /// From what it depends on down to just above the root.
+    chain: Vec<Row>,
+    root: Option<RootName>,
+    root_report: Option<Row>,
     victims: Vec<Row>,
     victim_count: usize,
     log: Option<String>,
@@ -59,42 +61,34 @@ struct Hunk {
     to: Inline,
 }
 
-/// Another report, of which the visitor may be able to see only the name.
-struct Neighbour {
-    name: Inline,
-    link: String,
-    row: Option<Row>,
-}
-
 pub async fn page(visitor: Visitor, Path((namespace, name)): Path<(String, String)>) -> Result<Response, Problem> {
     let report = visitor.report(&namespace, &name).await?;
     let others = tokio::time::timeout(WAIT_FOR_OTHERS, visitor.reports(&namespace));
     let (notice, others) = tokio::join!(visitor.notice(&report), others);
     let others = others.ok().and_then(Result::ok).map(|scoped| scoped.listing.reports).unwrap_or_default();
-    let (board, now) = (Board::new(&others), visitor.context.now);
+    let (others, now): (Vec<_>, _) = (others.iter().map(|other| &**other).collect(), visitor.context.now);
+    let (root, mut victims) = (view::root_of(&report), view::victims(&report, others.iter().copied()));
+    victims.sort_by_key(|victim| !board::is_open(victim));
 
     let detail = if visitor.files().is_some() { Detail::Unstored } else { Detail::Stored { others: &[] } };
-    let page = Page::new(&report, detail, &visitor.context).with_notice(notice);
+    let new_page = || Page::new(&report, detail, &visitor.context).with_notice(notice.clone());
+    let page = new_page();
     let (aside, sections) = page.sections.iter().partition(|it| ASIDE.iter().any(|title| it.title.starts_with(title)));
-    let neighbour = |link: &Related| Neighbour {
-        name: Inline::new(format!("{}/{}", link.namespace, link.name)),
-        link: links::report(&link.namespace, &link.name),
-        row: board.get(link).map(|other| Row::new(other, &board, now)),
-    };
-    let victims = board.victims(&report);
-    let row = Row::new(&report, &board, now);
+    let row = Row::new(&report, now);
     let incident = Incident {
         frame: Frame::new(format!("{}: {}", page.cause, page.subject), "", &visitor).live(&visitor),
         page: &page,
         sections,
         aside,
         diff: Diff::of(&report, now),
-        chain: board.chain(&report).into_iter().map(neighbour).collect(),
-        victims: victims.iter().take(MAX_VICTIMS).map(|victim| Row::new(victim, &board, now)).collect(),
+        chain: board::chain(&report, &others).into_iter().map(|link| Row::new(link, now)).collect(),
+        root: root.map(RootName::new),
+        root_report: root.and_then(|it| board::find(&others, &it.namespace, &it.report)).map(|it| Row::new(it, now)),
+        victims: victims.iter().take(MAX_VICTIMS).map(|victim| Row::new(victim, now)).collect(),
         victim_count: victims.len(),
         log: has_log(&report).then(|| format!("{}/log", row.link)),
         history: history(&report),
-        markdown: view::markdown(&page),
+        markdown: view::markdown(&new_page().with_victims(&victims)),
         row,
     };
     Ok(frame::respond(&incident, &namespace))

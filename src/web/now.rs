@@ -10,20 +10,19 @@ use super::{
     frame::{self, Frame},
     links::{self, Query},
     problem::Problem,
-    row::Row,
+    row::{RootName, Row},
     source::Visitor,
 };
 use crate::{
     query::{
-        board::{self, Board, Filter, Incident, State},
+        board::{self, Filter, State},
         presence::Presence,
     },
-    view::{self, Inline},
+    view::{self, Incident, Inline},
 };
 
 const PAGE_SIZE: usize = 50;
-/// The root's own page has the rest.
-const MAX_VICTIMS: usize = 20;
+const MAX_VICTIMS: usize = 50;
 
 #[derive(Template)]
 #[template(path = "now.html", config = "src/web/askama.toml")]
@@ -51,9 +50,10 @@ struct Tab {
 }
 
 struct Group {
-    root: Row,
-    /// The report that explains it, where that is not in the list.
-    blamed: Option<(Inline, String)>,
+    /// The root's report, or a victim that is alone in the list.
+    first: Option<Row>,
+    /// The root, where its report is not in the list.
+    root: Option<RootName>,
     victims: Vec<Row>,
     victim_count: usize,
 }
@@ -80,16 +80,15 @@ pub async fn page(visitor: Visitor) -> Result<Response, Problem> {
     let presence = visitor.presence(namespace).await;
 
     let reports = &scoped.listing.reports;
-    let board = Board::new(reports);
-    let matching = board.matching(&filter);
-    let in_state = |state| matching.iter().copied().filter(|report| board.is_in(state, report)).collect::<Vec<_>>();
+    let matching: Vec<_> = reports.iter().map(|report| &**report).filter(|report| filter.admits(report)).collect();
+    let in_state = |state: State| matching.iter().copied().filter(move |report| state.admits(report));
     let tab = |(name, own): (&'static str, State)| Tab {
         name,
-        count: in_state(own).len(),
+        count: in_state(own).count(),
         link: query.link("/", &[("state", if own == State::Open { "" } else { own.into() }), ("page", "")]),
         is_current: own == state,
     };
-    let incidents = board.incidents(&in_state(state), now);
+    let incidents = board::incidents(in_state(state), now);
     let pages = Pages::new(query, incidents.len());
     let shown = incidents.iter().skip((pages.number - 1) * PAGE_SIZE).take(PAGE_SIZE);
     let mut warnings = Vec::from_iter(presence.as_ref().and_then(|presence| warning(presence, namespace, now)));
@@ -118,7 +117,7 @@ pub async fn page(visitor: Visitor) -> Result<Response, Problem> {
         chips: chips(query, &filter),
         tabs: [("Open", State::Open), ("Resolved", State::Resolved), ("All", State::All)].map(tab).into(),
         warnings,
-        groups: shown.map(|incident| Group::new(incident, &board, now)).collect(),
+        groups: shown.map(|incident| Group::new(incident, now)).collect(),
         nothing,
         pages,
     };
@@ -207,15 +206,15 @@ impl Nothing {
 }
 
 impl Group {
-    fn new(Incident { root, victims }: &Incident, board: &Board, now: Timestamp) -> Self {
-        let blamed = board::blamed(root).map(|link| {
-            let name = board.get(link).map_or_else(|| link.name.clone(), view::subject);
-            (Inline::new(name), links::report(&link.namespace, &link.name))
-        });
+    fn new(incident: &Incident, now: Timestamp) -> Self {
+        let (first, victims) = match (incident.report, incident.victims.as_slice()) {
+            (None, [only]) => (Some(*only), &[][..]),
+            both => both,
+        };
         Self {
-            root: Row::new(root, board, now),
-            blamed,
-            victims: victims.iter().take(MAX_VICTIMS).map(|victim| Row::new(victim, board, now)).collect(),
+            first: first.map(|report| Row::new(report, now)),
+            root: incident.root.filter(|_| incident.report.is_none()).map(RootName::new),
+            victims: victims.iter().take(MAX_VICTIMS).map(|victim| Row::new(victim, now)).collect(),
             victim_count: victims.len(),
         }
     }

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 
 use super::links;
 use crate::{
-    api::FailureReport,
-    query::board::Board,
+    api::{FailureReport, Root},
+    query::board,
     view::{self, Inline, ReportRow},
 };
 
@@ -23,13 +23,13 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn new(report: &FailureReport, board: &Board, now: Timestamp) -> Self {
+    pub fn new(report: &FailureReport, now: Timestamp) -> Self {
         let words = ReportRow::new(report, now);
         let state = match view::state(report) {
             "NeedsApproval" => "Needs approval",
             state => state,
         };
-        let is_open = board.is_open(report);
+        let is_open = board::is_open(report);
         let (badge, tone) = match view::impact(report) {
             _ if !is_open => (state, if words.is_over { "good" } else { "quiet" }),
             _ if state == "Failed" => (state, "bad"),
@@ -50,5 +50,18 @@ impl Row {
             seen: view::last_seen(report).map(view::moment),
             words,
         }
+    }
+}
+
+/// A root by name alone. It may have no report, and the visitor may have no rights where its report is.
+pub struct RootName {
+    pub name: Inline,
+    pub link: Option<String>,
+}
+
+impl RootName {
+    pub fn new(root: &Root) -> Self {
+        let link = Some(&root.report).filter(|name| !name.is_empty()).map(|name| links::report(&root.namespace, name));
+        Self { name: Inline::new(view::root_in_words(root)), link }
     }
 }

@@ -6,9 +6,9 @@ mod commands;
 mod diagnose;
 mod newer_reports;
 mod rules;
+mod ui;
 #[cfg(unix)]
 mod watch;
-mod ui;
 
 use std::{
     io::Write,

@@ -31,5 +31,5 @@ mod readiness;
 mod reset;
 mod rules;
 mod secrets;
-mod watch;
 mod ui;
+mod watch;

@@ -124,7 +124,7 @@ fn slow_a_bad_rollout_is_shown_as_a_diff() {
 #[ignore = "needs the test cluster: run make test-faults"]
 fn slow_the_list_updates_without_losing_the_readers_place() {
     let namespace = Namespace::solo("ui-place");
-    let victim = json!({"related": [{"relation": "Dependency", "namespace": namespace.name, "name": "db"}]});
+    let victim = json!({"root": {"namespace": namespace.name, "kind": "Deployment", "name": "db", "report": "db"}});
     store(&namespace, "db", json!({"impact": "None"}));
     store(&namespace, "api", merged(victim, json!({"impact": "None"})));
     (0..12).for_each(|index| store(&namespace, &format!("quiet-{index}"), json!({"impact": "None"})));
