@@ -16,7 +16,7 @@ use super::{
 use crate::{
     api::{Difference, FailureReport},
     query::{board, spells},
-    view::{self, Block, Change, Detail, Inline, Line, Page, Section},
+    view::{self, Block, Change, Detail, Inline, Line, Page, Section, Verbatim},
 };
 
 /// A link in a notification must not wait for every other report to be listed. The next refresh has them.
@@ -53,13 +53,16 @@ struct Diff {
     notes: Vec<Inline>,
 }
 
-/// The values are empty where they are not stored, as a variable's are not.
+/// The values are absent where they are not stored, as a variable's are not.
 struct Hunk {
     field: Inline,
     outcome: Inline,
-    from: Inline,
-    to: Inline,
+    from: Option<Value>,
+    to: Option<Value>,
 }
+
+/// What comes before the words that differ, those words, and what comes after.
+type Value = [Verbatim; 3];
 
 pub async fn page(visitor: Visitor, Path((namespace, name)): Path<(String, String)>) -> Result<Response, Problem> {
     let report = visitor.report(&namespace, &name).await?;
@@ -111,11 +114,22 @@ impl Diff {
                 true => Inline::new("the error names it"),
                 false => Inline::default(),
             };
-            Hunk { field, outcome, from: Inline::new(&it.from), to: Inline::new(&it.to) }
+            Hunk { field, outcome, from: set_against(&it.from, &it.to), to: set_against(&it.to, &it.from) }
         };
         let hunks = differences.into_iter().zip(&report.spec.change.as_ref()?.differences).map(hunk).collect();
         Some(Self { headline, hunks, notes })
     }
+}
+
+fn set_against(value: &str, other: &str) -> Option<Value> {
+    let ends_a_word = |c: char| !c.is_alphanumeric();
+    let own: Vec<_> = value.split_inclusive(ends_a_word).collect();
+    let others: Vec<_> = other.split_inclusive(ends_a_word).collect();
+    let before = own.iter().zip(&others).take_while(|(one, other)| one == other).count();
+    let (start, rest) = own.split_at(before);
+    let after = rest.iter().rev().zip(others.iter().skip(before).rev()).take_while(|(one, other)| one == other).count();
+    let (middle, end) = rest.split_at(rest.len() - after);
+    (!value.is_empty()).then(|| [start, middle, end].map(|words| Verbatim::new(words.concat())))
 }
 
 impl Incident<'_> {
@@ -132,5 +146,20 @@ impl Incident<'_> {
     /// The class that styles a section, such as `timeline`.
     fn class(&self, section: &Section) -> String {
         section.title.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default().to_lowercase()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_words_that_differ_are_set_apart() {
+        let marked =
+            |value, other| set_against(value, other).map(|[start, middle, end]| format!("{start}<{middle}>{end}"));
+        assert_eq!(marked("app:2.9.1", "app:2.8.1").unwrap(), "app:2.<9.>1");
+        assert_eq!(marked("/étc/a/a/b", "/étc/a/b").unwrap(), "/étc/a/<a/>b");
+        assert_eq!(marked("/étc/a/b", "/étc/a/a/b").unwrap(), "/étc/a/<>b");
+        assert_eq!((marked("32Mi", "").unwrap(), marked("", "32Mi")), ("<32Mi>".into(), None));
     }
 }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::{
     frame::{self, Frame},
-    links::{self, Query},
+    links::Query,
     problem::Problem,
     row::{RootName, Row},
     source::Visitor,

@@ -136,14 +136,14 @@ fn slow_the_list_updates_without_losing_the_readers_place() {
     browser.click("#search");
     browser.press("half a wor");
     browser.evaluate("window.held = document.querySelector('li:nth-child(6) a'); held.focus(); scrollTo(0, 400)");
-    let place = "[Math.round(held.getBoundingClientRect().top), document.activeElement === held, search.value, \
-                 document.querySelector('details').open]";
-    let before = browser.evaluate(place);
+    browser.evaluate("window.was = held.getBoundingClientRect().top");
 
     store(&namespace, "urgent", json!({"impact": "Down"}));
     browser.await_true("document.querySelector('.incidents li').innerText.includes('urgent')");
-    assert_eq!(browser.evaluate(place), before);
-    assert_eq!(before.as_array().unwrap()[1..], [json!(true), json!("half a wor"), json!(true)]);
+    // A page scrolls by whole pixels, and rows need not be so high.
+    let place = "[Math.abs(held.getBoundingClientRect().top - was) <= 1, document.activeElement === held, \
+                 search.value, document.querySelector('details').open]";
+    assert_eq!(browser.evaluate(place), json!([true, true, "half a wor", true]));
 
     browser.follow("details a");
     assert!(browser.text("#chain").contains("deployment/db"));
