@@ -15,8 +15,8 @@ mod mcp;
 mod mute;
 mod output;
 mod screen;
-mod watch;
 mod ui;
+mod watch;
 
 use std::{io, net::SocketAddr, path::PathBuf, process::ExitCode};
 

@@ -162,11 +162,14 @@ fn chips(query: &Query, filter: &Filter) -> Vec<(Inline, String)> {
 
 /// Why the reports may not be the whole story.
 pub fn warning(presence: &Presence, namespace: &str, now: Timestamp) -> Option<String> {
-    let advice = "New failures are not being recorded. Look at its Pods and their log.";
+    let advice = "Look at its Pods and their log.";
     match presence {
-        Presence::Stopped { last_seen: None } => Some(format!("There is no sign that Coroner is running. {advice}")),
+        Presence::Stopped { last_seen: None } => {
+            Some(format!("There is no sign that Coroner is running, so new failures may go unrecorded. {advice}"))
+        }
         Presence::Stopped { last_seen } => {
-            Some(format!("Coroner is not running: it was last seen {} ago. {advice}", view::age(*last_seen, now)))
+            let age = view::age(*last_seen, now);
+            Some(format!("Coroner is not running, so new failures go unrecorded. It was last seen {age} ago. {advice}"))
         }
         Presence::Elsewhere => Some(format!(
             "Coroner does not watch namespace {namespace}, so its failures are not being recorded. See \

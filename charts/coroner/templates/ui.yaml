@@ -7,11 +7,13 @@
 {{- $labels := merge (deepCopy $selector) (include "coroner.labels" . | fromYaml) }}
 {{- $metadata := dict "name" $name "namespace" .Release.Namespace "labels" $labels }}
 {{- $port := empty $ui.proxy | ternary "http" "proxy" }}
+{{- if .Values.serviceAccount.create }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
   {{- toYaml $metadata | nindent 2 }}
 automountServiceAccountToken: false
+{{- end }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -32,7 +34,7 @@ spec:
         {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
-      serviceAccountName: {{ $name }}
+      serviceAccountName: {{ .Values.serviceAccount.create | ternary $name "default" }}
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:
