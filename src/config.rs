@@ -169,7 +169,7 @@ pub struct Reports {
     pub max_total_bytes: Bytes,
     /// The longest wait between writes to a report whose failure repeats unchanged.
     pub max_write_interval: Period,
-    /// The most requests a second for reading and writing reports.
+    /// The most requests a second for reading and writing reports. Adding looked-up facts takes up to 10 more.
     pub requests_per_second: u32,
     /// Sets of labels that name a run's owner. The first set that a Pod or Job carries in full is used.
     pub owner_labels: Vec<Vec<String>>,

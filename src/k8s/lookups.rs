@@ -24,6 +24,8 @@ use crate::model::lookup::{self, MAX_LISTED, Outcome, Want};
 
 const PAGE_SIZE: u32 = 50;
 const MAX_PAGE_BYTES: u64 = 4 << 20;
+/// A model that keeps a whole template is nearly as large as its JSON.
+const MAX_LIST_BYTES: usize = 16 << 20;
 /// Long enough for the reports of one outage to share an answer.
 const FRESH_FOR: Duration = Duration::from_secs(4);
 const MAX_CACHED_ANSWERS: usize = 512;
@@ -142,7 +144,7 @@ impl LookupReader {
             };
         }
         let list = if is_metadata_only { Request::list_metadata } else { Request::list };
-        let (mut pages, mut objects) = (Pages::new(list_params(want), PAGE_SIZE), Vec::new());
+        let (mut pages, mut objects, mut bytes) = (Pages::new(list_params(want), PAGE_SIZE), Vec::new(), 0);
         while let Some(mut params) = pages.wanted().cloned() {
             // Few objects match a field, and the API server's cache finds them without reading all from etcd.
             if !want.selection.fields.is_empty() && params.continue_token.is_none() {
@@ -152,7 +154,8 @@ impl LookupReader {
             let page: Page<&RawValue> = serde_json::from_str(&text).map_err(|_| Error::Undecodable)?;
             let remaining = usize::try_from(page.metadata.remaining_item_count.unwrap_or(0)).unwrap_or(0);
             let items = pages.turn(page);
-            if objects.len() + items.len() + remaining > MAX_LISTED {
+            bytes += text.len();
+            if objects.len() + items.len() + remaining > MAX_LISTED || bytes > MAX_LIST_BYTES {
                 return Ok(None);
             }
             for item in items {

@@ -84,7 +84,8 @@ pub fn is_external(cause: &Cause) -> bool {
             | Evicted
             | Preempted
             | StuckTerminating
-    ) || cause.as_str() == "SchedulerUnavailable"
+            | SchedulerUnavailable
+    )
 }
 
 pub fn may_come_of_configuration(cause: &Cause) -> bool {

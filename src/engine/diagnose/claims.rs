@@ -39,7 +39,7 @@ pub fn explain(namespace: &str, spec: &FailureReportSpec, main: &mut Finding) {
         return;
     }
     let latest = spec.occurrences.iter().rev().find_map(|occurrence| occurrence.pod.as_ref());
-    let is_unexplained = main.cause == Cause::Unknown || main.cause.as_str() == "SchedulerUnavailable";
+    let is_unexplained = matches!(main.cause, Cause::Unknown | Cause::SchedulerUnavailable);
     let is_in_question = |claim: &&ClaimFacts| {
         latest.is_some_and(|pod| pod.claims().any(|name| name == claim.name))
             && match main.cause {

@@ -43,6 +43,12 @@ impl WayBack<'_> {
         let container = self.spec.occurrences.last().and_then(|it| it.container.as_ref()).map_or("", |it| &it.name);
         let bearing = |difference| bearing::of(difference, self.cause, container);
         let first = change.differences.first().filter(|first| bearing(first) > Bearing::Slight)?;
+        let is_the_other_ends_fault =
+            self.spec.dependency.as_ref().is_some_and(|it| it.state.is_the_other_ends_fault());
+        // Old replicas often serve on only because they connected before it failed.
+        if is_the_other_ends_fault && bearing(first) < Bearing::Named {
+            return None;
+        }
         let is_external = bearing::is_external(self.cause);
         let fits = bearing(first) >= Bearing::Fitting;
         if first.is_of_an_object() {

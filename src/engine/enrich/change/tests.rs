@@ -3,7 +3,9 @@ use serde_json::{Value, json};
 use crate::{
     api::{ChangeFacts, FailureReport, Previous},
     engine::{
+        diagnose::Catalogue,
         enrich::testing::{enriched, report},
+        report::status::set_diagnosis,
         testing::{at, with},
     },
 };
@@ -185,6 +187,16 @@ fn a_dependency_that_fails_some_minutes_after_a_rollout_is_no_reason_to_go_back(
     let objects = [replica_set(6, 0, 0, variable("A", "1")), replica_set(7, ROLLOUT, 0, variable("A", "2"))];
     let report = enriched(failing(&[crash(7, ROLLOUT + 120, REFUSED)]), &objects, ROLLOUT + 130);
     assert!(lines(&report).len() == 1 && !goes_back(&report));
+}
+
+#[test]
+fn a_rollout_that_meets_an_outage_is_not_undone_though_the_old_replicas_serve() {
+    let mut report = after(variable("A", "1"), variable("A", "2"), REFUSED, &[]);
+    assert!(goes_back(&report));
+    report.spec.dependency =
+        serde_json::from_value(json!({"address": "10.0.0.9:5432", "state": "NoReadyEndpoints"})).unwrap();
+    set_diagnosis(&mut report, &Catalogue::new(&[]).unwrap());
+    assert!(!goes_back(&report));
 }
 
 #[test]
