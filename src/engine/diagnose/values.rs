@@ -25,6 +25,9 @@ static HOST_AND_PORT: Fixed = Fixed::new(
 static ADDRESS: Fixed = Fixed::new(
     r"(?P<it>(?:\[[0-9a-f:]+\]|\b[a-z][\w.-]*|\b\d{1,3}(?:\.\d{1,3}){3}):\d{2,5})(?:$|[^\w:.]|[:.](?:$|\D))",
 );
+/// As Python prints a socket's address.
+static PAIR: Fixed = Fixed::new(r"\('(?P<host>\d+\.\d+\.\d+\.\d+)', (?P<port>\d{2,5})\)");
+static HOST_AND_IP: Fixed = Fixed::new(r"onnect to (?P<it>[\w.-]+) \(\d+\.\d+\.\d+\.\d+\)");
 static URL_HOST: Fixed = Fixed::new(r"\b[a-z+]+://(?:[^\s/@]*@)?(?P<it>[\w.-]+)");
 static NAMED_HOST: Fixed =
     Fixed::new(r#"(?:server (?:at|on)|host(?:name)?(?: name)?[=:]?|resolve|lookup) ?['"(](?P<it>[\w.:-]+)['")]"#);
@@ -161,14 +164,13 @@ fn address(line: &str) -> Option<String> {
     // Go prints both ends of a connection, as `read tcp SOURCE->DESTINATION`.
     let is_ends = |(source, _): &(&str, &str)| source.ends_with(|c: char| c.is_ascii_digit());
     let line = line.split_once("->").filter(is_ends).map_or(line, |(_, destination)| destination);
-    if let (Some(host), Some(port)) = (HOST_AND_PORT.group(line, "host"), HOST_AND_PORT.group(line, "port")) {
-        return Some(format!("{host}:{port}"));
-    }
-    every(&ADDRESS, line).map(|(address, _)| address).find(|address| !SOURCE_FILE.is_match(address)).map(str::to_owned)
+    let in_parts = |pattern: &Fixed| Some(format!("{}:{}", pattern.group(line, "host")?, pattern.group(line, "port")?));
+    let whole = || every(&ADDRESS, line).map(|(address, _)| address).find(|address| !SOURCE_FILE.is_match(address));
+    in_parts(&HOST_AND_PORT).or_else(|| whole().map(str::to_owned)).or_else(|| in_parts(&PAIR))
 }
 
 fn host(line: &str) -> Option<String> {
-    NAMED_HOST.group(line, "it").or_else(|| URL_HOST.group(line, "it")).map(str::to_owned)
+    [&NAMED_HOST, &HOST_AND_IP, &URL_HOST].into_iter().find_map(|pattern| pattern.group(line, "it")).map(str::to_owned)
 }
 
 #[cfg(test)]
@@ -198,6 +200,8 @@ mod tests {
         assert_eq!(address("HTTPConnectionPool(host='api', port=80): Max retries").as_deref(), Some("api:80"));
         assert_eq!(address("read tcp 10.1.0.4:51234->10.2.0.9:5432: i/o timeout").as_deref(), Some("10.2.0.9:5432"));
         assert_eq!(address("curl: (7) Failed to connect to api port 80 after 1 ms").as_deref(), Some("api:80"));
+        assert_eq!(address("Connect call failed ('10.96.4.2', 5432)").as_deref(), Some("10.96.4.2:5432"));
+        assert_eq!(host("rsync: failed to connect to files (10.96.4.2): Connection refused").as_deref(), Some("files"));
         assert_eq!(address("2026-03-10T09:55:05Z failed"), None);
     }
 }

@@ -33,7 +33,7 @@ pub fn port_mismatch(service: &Service, pods: &[&Backend], failed: Option<u16>) 
     let found: Vec<_> = service.spec.ports.iter().filter(matters).map(|port| (port.port, of_all_pods(port))).collect();
     let works = |number: Option<u16>| found.iter().any(|(port, it)| it.is_none() && number.is_none_or(|n| n == *port));
     // The same port may be offered under two protocols, and a port that is not declared beside one that is may work.
-    let counts = |it: &&Mismatch| !works(Some(it.port)) && !(it.is_inferred && works(None));
+    let counts = |it: &&Mismatch| !(works(Some(it.port)) || (it.is_inferred && works(None)));
     found.iter().filter_map(|(_, mismatch)| mismatch.as_ref()).find(counts).cloned()
 }
 

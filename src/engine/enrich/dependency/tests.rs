@@ -103,7 +103,7 @@ fn an_address_outside_the_cluster_or_reused_leads_nowhere() {
 fn each_state_of_the_other_end_is_told_apart() {
     let postgres = service("postgres", json!({}), json!([]));
     assert_eq!(
-        unresolved("postgers", &[postgres.clone()]),
+        unresolved("postgers", std::slice::from_ref(&postgres)),
         "There is no Service postgers in shop, but there is postgres."
     );
     assert_eq!(
