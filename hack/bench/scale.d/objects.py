@@ -69,6 +69,11 @@ def deployment(name: str, replicas: int, behaviour: str) -> Json:
     return {"metadata": {"name": name}, "spec": spec}
 
 
+def service(name: str) -> Json:
+    ports = [{"name": "http", "port": 80, "targetPort": 8080, "protocol": "TCP"}]
+    return {"metadata": {"name": name}, "spec": {"selector": {"app": name}, "ports": ports}}
+
+
 def job(name: str, behaviour: str) -> Json:
     return {"metadata": {"name": name}, "spec": {"backoffLimit": 0, "template": template(name, behaviour, "Never")}}
 

@@ -11,13 +11,14 @@ import threading
 import time
 import urllib.parse
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from api import Json
 from kubelet_logs import log_of
+from replay.search import Search
 from replay.store import Store
 from replay.world import World
 
@@ -33,11 +34,12 @@ class Replay(ThreadingHTTPServer):
 
     def __init__(self, folder: Path, world: World) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
-        self.world = world
+        self.world, self.search = world, Search(world)
         self.writes: Counter[str] = Counter()
         self.streams: defaultdict[str, queue.Queue[bytes]] = defaultdict(lambda: queue.Queue(BACKLOG))
         self.reports = Store(lambda change, report: self.send("failurereports", [(change, report)]))
-        self.stores = {"failurereports": self.reports, "leases": Store(lambda *_: None)}
+        self.rules = Store(lambda change, rule: self.send("failurerules", [(change, rule)]))
+        self.stores = {"failurereports": self.reports, "failurerules": self.rules, "leases": Store(lambda *_: None)}
         self.kubeconfig = self.secure(folder)
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -77,14 +79,23 @@ class Replay(ThreadingHTTPServer):
         self.stores["leases"].objects.clear()
         self.writes.clear()
 
-    def page(self, resource: str, start: int, limit: int) -> bytes:
+    def page(self, resource: str, namespace: str, query: dict[str, str], is_metadata_only: bool) -> bytes:
         """A kind that the World has none of is an empty list."""
-        stored = list(self.reports.objects.values()) if resource == "failurereports" else []
-        count, make = self.world.lists.get(resource, (len(stored), stored.__getitem__))
-        end = min(count, start + limit)
-        metadata = json.dumps({"resourceVersion": "1000000"} | ({"continue": str(end)} if end < count else {}))
-        items = b",".join(map(make, range(start, end)))
+        stored = list(self.stores[resource].objects.values()) if resource in self.stores else []
+        places: Sequence[int] = range(len(stored))
+        make: Callable[[int], bytes] = stored.__getitem__
+        if resource in self.world.lists:
+            selectors = query.get("labelSelector", ""), query.get("fieldSelector", "")
+            places, make = self.search.find(resource, namespace, *selectors), self.maker(resource, is_metadata_only)
+        start = int(query.get("continue", 0))
+        end = min(len(places), start + int(query.get("limit", len(places))))
+        metadata = json.dumps({"resourceVersion": "1000000"} | ({"continue": str(end)} if end < len(places) else {}))
+        items = b",".join(map(make, places[start:end]))
         return b'{"kind":"List","apiVersion":"v1","metadata":%s,"items":[%s]}' % (metadata.encode(), items)
+
+    def maker(self, resource: str, is_metadata_only: bool) -> Callable[[int], bytes]:
+        is_whole_set = resource == "replicasets" and not is_metadata_only
+        return self.world.whole_replica_set if is_whole_set else self.world.lists[resource][1]
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -104,13 +115,17 @@ class Handler(BaseHTTPRequestHandler):
             self.server.writes[resource] += 1
         if query.get("watch"):
             return self.watch(resource, int(query["timeoutSeconds"]))
+        is_metadata_only = "PartialObjectMetadata" in self.headers.get("Accept", "")
         if resource and not name and self.command == "GET":
-            return self.reply(200, self.server.page(resource, int(query.get("continue", 0)), int(query["limit"])))
+            return self.reply(200, self.server.page(resource, namespace, query, is_metadata_only))
         if store := self.server.stores.get(resource):
             return self.reply(*store.handle(self.command, namespace, name, subresource, body))
         if resource == "pods":
             world = self.server.world
             return self.reply(200, log_of(world.crash) if subresource else world.pod(int(name.rpartition("-")[2])))
+        if namespace and self.command == "GET" and resource in self.server.world.lists:
+            found = self.server.search.find(resource, namespace, "", f"metadata.name={name}")
+            return self.reply(*((200, self.server.maker(resource, is_metadata_only)(found[0])) if found else (404, b"")))
         answers = {
             "": {"kind": "APIResourceList", "groupVersion": "coroner.dev/v1alpha1", "resources": [REPORTS]},
             "selfsubjectaccessreviews": body | {"status": {"allowed": True}},

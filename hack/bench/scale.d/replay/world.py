@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from api import Json
-from objects import Run, as_applied, cron_job, deployment, deployment_status, node, pod_status, stamp, template
+from objects import Run, as_applied, cron_job, deployment, deployment_status, node, pod_status, service, stamp, template
 from replay.stencil import Stencil, as_stored
 
 PODS, NODES, JOBS, NAMESPACES, FAILURES = 150_000, 5_000, 20_000, 500, 2_000
@@ -54,14 +54,22 @@ def job(run: Run) -> Stencil:
     return Stencil(as_stored("Job", "batch/v1", body, uid(1, "<app>"), run.started))
 
 
-def replica_set(created: float) -> Stencil:
-    """Coroner asks for metadata only, which still lists the fields of the spec."""
+def replica_set(created: float, is_whole: bool = False) -> Stencil:
+    """Coroner watches metadata only, which still lists the fields of the spec."""
     owner = owned_by("apps/v1", "Deployment", "service-<app>", uid(4, "<app>"))
     model = template("service-<app>")
     body = {"metadata": {**model["metadata"], "name": "service-<app>-5d8f7c<revision>", **owner}, "spec": model}
     stored = as_stored("PartialObjectMetadata", "meta.k8s.io/v1", body, uid(2, "<revision><app>"), created)
     del stored["spec"]
-    return Stencil(stored)
+    whole = {"kind": "ReplicaSet", "apiVersion": "apps/v1", "spec": {"replicas": REPLICAS, "template": model}}
+    return Stencil(stored | whole if is_whole else stored)
+
+
+def front(created: float) -> Stencil:
+    body = as_applied(service("service-<app>"))
+    body["metadata"]["namespace"] = NAMESPACE
+    body["spec"]["clusterIP"] = "fd00::<app>"
+    return Stencil(as_stored("Service", "v1", body, uid(9, "<app>"), created))
 
 
 def controller(ready: int, created: float) -> Stencil:
@@ -113,29 +121,33 @@ class World:
         runs = [Run(born), Run(born, ended=now - 60, exit_code=0), Run(born, ended=now - 60)]
         self.healthy = pod(False, born, lambda it: pod_status(it, born, Run(born)))
         self.crashing = pod(False, born, lambda it: pod_status(it, born, crash, is_backing_off=True))
+        self.broken: set[int] = set()
         self.job_pods = [pod(True, born, lambda it: pod_status(it, born, run)) for run in runs]
         jobs, sets, event = [job(run) for run in runs], replica_set(born), warning(now - 600)
         nodes = Stencil(as_stored("Node", "v1", node(NODE), uid(6, "<node>"), now - 86400))
 
         whole, short = controller(REPLICAS, born), controller(REPLICAS - 1, born)
-        cron_jobs, namespaces = schedule(born), namespace(now - 86400)
+        cron_jobs, namespaces, services = schedule(born), namespace(now - 86400), front(born)
+        whole_sets = replica_set(born, is_whole=True)
 
         def of_app(app: int) -> Numbers:
             return {b"app": app, b"space": app % self.namespaces, b"version": 0}
 
-        def service(app: int) -> bytes:
+        def of_deployment(app: int) -> bytes:
             return (short if app < self.failures // 2 else whole)(of_app(app))
 
         def revision(index: int) -> Numbers:
             return self.numbers(index // REVISIONS * REPLICAS) | {b"revision": index % REVISIONS}
 
+        self.whole_replica_set: Callable[[int], bytes] = lambda index: whole_sets(revision(index))
         # For each resource, how many there are and how to make one.
         self.lists: dict[str, tuple[int, Callable[[int], bytes]]] = {
             "pods": (self.pods, self.pod),
             "nodes": (self.nodes, lambda index: nodes({b"node": index, b"version": 0})),
             "jobs": (self.jobs, lambda index: jobs[self.job_state(index)](self.numbers(self.replicas + index))),
             "namespaces": (self.namespaces, lambda index: namespaces(of_app(index))),
-            "deployments": (self.replicas // REPLICAS, service),
+            "deployments": (self.replicas // REPLICAS, of_deployment),
+            "services": (self.replicas // REPLICAS, lambda index: services(of_app(index))),
             "cronjobs": (round(CRON_JOBS * size), lambda index: cron_jobs(of_app(index))),
             "replicasets": (self.replicas // REPLICAS * REVISIONS, lambda index: sets(revision(index))),
             "events": (self.replicas // PODS_PER_WARNING, lambda index: event(self.numbers(index * PODS_PER_WARNING))),
@@ -157,7 +169,12 @@ class World:
         if index >= self.replicas:
             return self.job_pods[self.job_state(index - self.replicas)](self.numbers(index))
         is_crashing = index % REPLICAS == 0 and index // REPLICAS < self.failures // 2
-        return (self.crashing if is_crashing else self.healthy)(self.numbers(index))
+        return (self.crashing if is_crashing or index in self.broken else self.healthy)(self.numbers(index))
+
+    def break_workload(self, app: int) -> bytes:
+        """Makes one replica crash, and gives it."""
+        self.broken.add(app * REPLICAS)
+        return self.pod(app * REPLICAS)
 
     def rollout(self, count: int) -> Iterator[tuple[bytes, bytes]]:
         """The watch events of replacing replicas one by one: `count` of them, or a few more to end a replacement."""

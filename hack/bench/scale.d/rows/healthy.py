@@ -5,13 +5,13 @@ from pathlib import Path
 
 from api import Json, require
 from cluster import Cluster, harness, in_parallel
-from objects import Run, as_applied, cron_job, deployment, deployment_status, node, pod_status, template
+from objects import Run, as_applied, cron_job, deployment, deployment_status, node, pod_status, service, template
 from processes import Coroner, Process
 from results import Results
 
 PODS, PODS_PER_NODE, PODS_PER_APP, NAMESPACES = 20_000, 100, 10, 20
 PODS_PER_CRON_JOB = 100
-SHARE = 12
+MEMORY_SHARE, CPU_SHARE = 30, 3
 
 
 def load(cluster: Cluster, pods: int) -> None:
@@ -38,6 +38,10 @@ def load(cluster: Cluster, pods: int) -> None:
         stored = cluster.api.create(path, as_applied(deployment(f"service-{app}", PODS_PER_APP, "healthy")))
         stored["status"] = deployment_status(PODS_PER_APP, PODS_PER_APP, time.time())
         cluster.api.expect("PUT", f"{path}/service-{app}/status", stored)
+        # Headless, since the test cluster has few addresses for Services.
+        front = as_applied(service(f"service-{app}"))
+        front["spec"]["clusterIP"] = "None"
+        cluster.api.create(f"/api/v1/namespaces/{namespaces[app % NAMESPACES]}/services", front)
 
     def add_cron_job(index: int) -> None:
         path = f"/apis/batch/v1/namespaces/{namespaces[index % NAMESPACES]}/cronjobs"
@@ -60,9 +64,10 @@ def await_rest(process: Process) -> None:
 def compare(when: str, coroner: Coroner, scheduler: Process, results: Results) -> None:
     ours, theirs = coroner.peak_memory_mib(), scheduler.peak_memory_mib()
     figures = f"{ours:.1f} MiB against {theirs:.1f}, or 1/{theirs / ours:.1f}"
-    results.check(f"peak memory {when}", figures, f"at most 1/{SHARE}", ours * SHARE <= theirs)
+    results.check(f"peak memory {when}", figures, f"at most 1/{MEMORY_SHARE}", ours * MEMORY_SHARE <= theirs)
     ours, theirs = coroner.cpu_seconds(), scheduler.cpu_seconds()
-    results.check(f"CPU {when}", f"{ours:.2f} s against {theirs:.2f}", "less", ours < theirs)
+    figures = f"{ours:.2f} s against {theirs:.2f}"
+    results.check(f"CPU {when}", figures, f"at most 1/{CPU_SHARE}", ours * CPU_SHARE <= theirs)
 
 
 def run(folder: Path, size: float, results: Results) -> None:

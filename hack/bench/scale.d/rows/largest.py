@@ -72,7 +72,9 @@ def measure(folder: Path, size: float, results: Results) -> Cost:
             time.sleep(IDLE_SECONDS)
             results.note("then at rest", f"{(coroner.cpu_seconds() - settled) / IDLE_SECONDS:.1%} of a core")
 
-            watched = sum(count for resource, (count, _) in world.lists.items() if resource in server.streams)
+            # The watch of Services begins at the present, with no list.
+            relisted = set(server.streams) - {"services"}
+            watched = sum(count for resource, (count, _) in world.lists.items() if resource in relisted)
             listed = coroner.metric("watch_events_total") + len(reports) + watched
             server.expire_watches()
             require("everything is listed again", lambda: coroner.metric("watch_events_total") >= listed, 600, every=1)
