@@ -33,3 +33,4 @@ mod rules;
 mod secrets;
 mod ui;
 mod watch;
+mod upgrade;
