@@ -49,9 +49,9 @@ use crate::{
 const AT_ONCE: u16 = 8;
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
 /// A sweep looks at every Pod, so a storm of changes must not run them back to back.
-const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(150);
 /// Sweeps pause for at least this many times as long as they take.
-const PAUSE_FACTOR: u32 = 10;
+const PAUSE_FACTOR: u32 = 20;
 
 pub async fn run(sweep: Sweep, context: Context, leadership: Leadership) {
     let (publisher, verdicts) = watch::channel(Arc::default());
