@@ -7,6 +7,7 @@
 //! that is how only the holder of the [`lease`] writes. [`watch`], [`logs`] and [`events`] are built on these.
 
 pub mod backoff;
+mod decoded;
 pub mod events;
 pub mod lease;
 pub mod list;

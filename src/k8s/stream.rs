@@ -19,7 +19,7 @@ use tokio::{task::consume_budget, time::timeout};
 
 use self::{line::Line, page::Page};
 use super::{
-    list::{Decoded, identity},
+    decoded::{Decoded, identity},
     server::{Deadline, Error},
 };
 use crate::model::Decode;

@@ -32,5 +32,5 @@ mod reset;
 mod rules;
 mod secrets;
 mod ui;
-mod watch;
 mod upgrade;
+mod watch;

@@ -112,7 +112,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::{k8s::list::Decoded, model::Pod};
+    use crate::{k8s::decoded::Decoded, model::Pod};
 
     /// Each item's name, or none if it is no Pod; and the page's token.
     fn read(text: &str, batch_bytes: usize) -> Result<(Vec<Option<String>>, Option<String>), Error> {
