@@ -57,16 +57,21 @@ jobs:
           - {target: aarch64-unknown-linux-gnu, runner: ubuntu-24.04-arm, flags: -C target-feature=+crt-static}
           - {target: x86_64-apple-darwin, runner: macos-15}
           - {target: aarch64-apple-darwin, runner: macos-15}
+          - {target: x86_64-pc-windows-msvc, runner: windows-2025, flags: -C target-feature=+crt-static, suffix: .exe}
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}
       RUSTFLAGS: ${{ matrix.flags }}
+      SUFFIX: ${{ matrix.suffix }}
       VERSION: ${{ needs.names.outputs.version }}
     steps:
+      - run: git config --global core.autocrlf false # the rules are compiled in as they are checked out
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET"
       - run: cargo +1.95 build --release --locked --target "$TARGET"
-      - run: tar -czf "coroner-$VERSION-$TARGET.tar.gz" LICENSE -C "target/$TARGET/release" coroner kubectl-coroner
+      - if: matrix.target != 'x86_64-apple-darwin' # cross-compiled
+        run: target/"$TARGET"/release/kubectl-coroner diagnose tests/cases/dirty-migration
+      - run: tar -czf "coroner-$VERSION-$TARGET.tar.gz" LICENSE -C "target/$TARGET/release" {,kubectl-}"coroner$SUFFIX"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
@@ -101,4 +106,5 @@ jobs:
       - name: Create the release
         run: |
           (cd dist && sha256sum coroner-* >SHA256SUMS)
+          hack/krew-manifest "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "$VERSION" dist >dist/coroner.yaml
           gh release create "$GITHUB_REF_NAME" --generate-notes --verify-tag dist/*

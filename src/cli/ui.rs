@@ -6,10 +6,7 @@ use std::{
     path::PathBuf,
 };
 
-use tokio::{
-    net::TcpListener,
-    signal::unix::{SignalKind, signal},
-};
+use tokio::net::TcpListener;
 
 use super::{Error, connection::Flags, output};
 use crate::{
@@ -52,7 +49,11 @@ pub async fn run(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
     // A container's first process is not ended by a signal that it does not handle.
-    let mut terminate = signal(SignalKind::terminate()).map_err(cannot_serve)?;
+    #[cfg(unix)]
+    let terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate());
+    #[cfg(windows)]
+    let terminate = tokio::signal::windows::ctrl_close();
+    let mut terminate = terminate.map_err(cannot_serve)?;
     let site = Site::new(source, super::context(flags), address).map_err(cannot_serve)?;
     output::print(&format!("{}\n", site.url()))?;
     tokio::select! {
