@@ -152,7 +152,7 @@ spec:
                     type: object
                   moreDifferences:
                     description: How many differences are left out.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                   previous:
@@ -166,7 +166,7 @@ spec:
                     type: integer
                   stillServing:
                     description: How many Pods of that revision are Ready.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                   toRevision:
@@ -216,7 +216,7 @@ spec:
                             type: string
                           count:
                             description: How many times it was recorded.
-                            format: uint32
+                            format: int64
                             minimum: 0.0
                             type: integer
                           firstSeen:
@@ -323,7 +323,7 @@ spec:
                 type: string
               count:
                 description: How many times it happened in all episodes, each occurrence counted once.
-                format: uint32
+                format: int64
                 minimum: 0.0
                 type: integer
               countIsLowerBound:
@@ -403,7 +403,7 @@ spec:
                     type: string
                   pods:
                     description: How many there are.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                   ports:
@@ -416,7 +416,7 @@ spec:
                     type: array
                   ready:
                     description: How many of the Pods behind the address are Ready.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                   service:
@@ -459,7 +459,7 @@ spec:
                 type: object
               earlierCount:
                 description: How much of `count` belongs to earlier episodes.
-                format: uint32
+                format: int64
                 minimum: 0.0
                 type: integer
               earlierEpisodes:
@@ -473,7 +473,7 @@ spec:
                       type: string
                     count:
                       description: How many times it happened.
-                      format: uint32
+                      format: int64
                       minimum: 0.0
                       type: integer
                     firstSeen:
@@ -559,7 +559,7 @@ spec:
                           type: string
                         count:
                           description: How many times it was recorded.
-                          format: uint32
+                          format: int64
                           minimum: 0.0
                           type: integer
                         firstSeen:
@@ -585,7 +585,7 @@ spec:
                     type: array
                   failed:
                     description: How many Pods have failed, by the Job's own count.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                   failedIndexes:
@@ -601,6 +601,9 @@ spec:
                     format: int64
                     nullable: true
                     type: integer
+                  managedBy:
+                    description: The controller that runs the Job, if that is not Kubernetes' own.
+                    type: string
                   maxRunSeconds:
                     description: The run time after which Coroner calls the Job stalled.
                     format: int64
@@ -621,7 +624,7 @@ spec:
                     type: string
                   succeeded:
                     description: How many Pods have succeeded.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                 type: object
@@ -644,7 +647,7 @@ spec:
                           type: string
                         index:
                           description: The Pod's completion index in an Indexed Job.
-                          format: uint32
+                          format: int64
                           minimum: 0.0
                           nullable: true
                           type: integer
@@ -656,7 +659,7 @@ spec:
                           type: string
                         through:
                           description: The last container instance counted, starting from 1.
-                          format: uint32
+                          format: int64
                           minimum: 0.0
                           type: integer
                       required:
@@ -678,7 +681,7 @@ spec:
                       properties:
                         count:
                           description: How many there were.
-                          format: uint32
+                          format: int64
                           minimum: 0.0
                           type: integer
                         from:
@@ -702,7 +705,7 @@ spec:
                     description: >-
                       The occurrences counted. `count` is higher where only the Job's status tells of
                       a failure.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                 type: object
@@ -750,7 +753,7 @@ spec:
                     type: array
                   affectedCount:
                     description: How many Pods or containers were affected.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                   bootId:
@@ -763,19 +766,19 @@ spec:
                       otherNodes:
                         default: 0
                         description: How many other nodes there are.
-                        format: uint32
+                        format: int64
                         minimum: 0.0
                         type: integer
                       podsStarted:
                         default: 0
                         description: How many Pods started on them meanwhile.
-                        format: uint32
+                        format: int64
                         minimum: 0.0
                         type: integer
                       working:
                         default: 0
                         description: How many of them show no such trouble.
-                        format: uint32
+                        format: int64
                         minimum: 0.0
                         type: integer
                     type: object
@@ -789,7 +792,7 @@ spec:
                           type: string
                         count:
                           description: How many times it was recorded.
-                          format: uint32
+                          format: int64
                           minimum: 0.0
                           type: integer
                         firstSeen:
@@ -870,7 +873,7 @@ spec:
                             type: boolean
                           count:
                             description: How many nodes.
-                            format: uint32
+                            format: int64
                             minimum: 0.0
                             type: integer
                           example:
@@ -954,7 +957,9 @@ spec:
                         limits:
                           additionalProperties:
                             type: string
-                          description: The resource limits.
+                          description: >-
+                            The resource limits in force, which during a resize are not yet those of the
+                            spec.
                           type: object
                         livenessProbe:
                           description: The liveness probe.
@@ -1090,7 +1095,7 @@ spec:
                           type: object
                         restartCount:
                           description: How many instances ran before this one.
-                          format: uint32
+                          format: int64
                           minimum: 0.0
                           type: integer
                         role:
@@ -1210,7 +1215,7 @@ spec:
                             type: string
                           count:
                             description: How many times it was recorded.
-                            format: uint32
+                            format: int64
                             minimum: 0.0
                             type: integer
                           firstSeen:
@@ -1433,7 +1438,7 @@ spec:
                           type: integer
                         completionIndex:
                           description: The Pod's index in an Indexed Job.
-                          format: uint32
+                          format: int64
                           minimum: 0.0
                           nullable: true
                           type: integer
@@ -1489,6 +1494,11 @@ spec:
                           items:
                             type: string
                           type: array
+                        limits:
+                          additionalProperties:
+                            type: string
+                          description: The limits that the Pod sets for all its containers together.
+                          type: object
                         message:
                           description: The Pod's own message, redacted.
                           type: string
@@ -1559,6 +1569,11 @@ spec:
                             type: string
                           description: What the whole Pod asks of a node.
                           type: object
+                        resourceClaims:
+                          description: "The Pod's claims on devices: each ResourceClaim, or the template that one is made from."
+                          items:
+                            type: string
+                          type: array
                         restartPolicy:
                           description: "`Always`, `OnFailure` or `Never`."
                           type: string
@@ -1621,13 +1636,13 @@ spec:
                         ready:
                           default: 0
                           description: How many were Ready, of any revision.
-                          format: uint32
+                          format: int64
                           minimum: 0.0
                           type: integer
                         replicas:
                           default: 0
                           description: How many it had, of any revision.
-                          format: uint32
+                          format: int64
                           minimum: 0.0
                           type: integer
                         unobserved:
@@ -1636,13 +1651,13 @@ spec:
                         updated:
                           default: 0
                           description: How many of those were of the new revision.
-                          format: uint32
+                          format: int64
                           minimum: 0.0
                           type: integer
                         wanted:
                           default: 0
                           description: How many Pods the workload is meant to have.
-                          format: uint32
+                          format: int64
                           minimum: 0.0
                           type: integer
                       type: object
@@ -1657,7 +1672,7 @@ spec:
                       properties:
                         attempt:
                           description: Which try it is, from 1, where the engine says.
-                          format: uint32
+                          format: int64
                           minimum: 0.0
                           nullable: true
                           type: integer
@@ -1783,7 +1798,7 @@ spec:
                 properties:
                   attempt:
                     description: Which try it is, from 1, where the engine says.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     nullable: true
                     type: integer
@@ -2099,7 +2114,7 @@ spec:
                     type: string
                   attempts:
                     description: How many times it has been done.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                   command:
@@ -2160,12 +2175,12 @@ spec:
                 properties:
                   ready:
                     description: How many are Ready.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                   wanted:
                     description: How many it is meant to have.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                 required:
@@ -2213,12 +2228,12 @@ spec:
                 properties:
                   failed:
                     description: How many of them failed.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                   total:
                     description: How many there were, at most 8.
-                    format: uint32
+                    format: int64
                     minimum: 0.0
                     type: integer
                 required:

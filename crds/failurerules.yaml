@@ -72,7 +72,7 @@ spec:
                       description: >-
                         From 0 to 100; the higher wins among lines of one error. Built-in rules stay
                         below 80.
-                      format: uint8
+                      format: int64
                       maximum: 255.0
                       minimum: 0.0
                       type: integer

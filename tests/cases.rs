@@ -6,13 +6,12 @@ use std::{fs, path::Path, process::Command};
 
 use serde_json::Value;
 
-fn main_finding(case: &Path) -> Value {
+fn reports(case: &Path) -> Vec<Value> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_coroner"));
     let output = command.args(["diagnose", "--at", "2026-03-10T10:00:00Z", "-o", "json"]).arg(case).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let list: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let [report] = list["items"].as_array().unwrap().as_slice() else { panic!("{case:?} is not one report: {list}") };
-    report["status"]["diagnosis"].clone()
+    list["items"].as_array().unwrap().clone()
 }
 
 #[test]
@@ -24,7 +23,13 @@ fn every_case_gets_its_cause_and_quotes_the_decisive_text() {
     for case in cases {
         let name = case.file_name().unwrap().to_string_lossy();
         let expected: Value = serde_json::from_slice(&fs::read(case.join("expected.json")).unwrap()).unwrap();
-        let finding = main_finding(&case);
+        let reports = reports(&case);
+        assert_eq!(reports.len(), usize::from(!expected["cause"].is_null()), "{name}: {reports:#?}");
+        let Some(Value::Object(report)) = reports.first() else { continue };
+        let (spec, finding) = (&report["spec"], &report["status"]["diagnosis"]);
+        assert!(expected.get("outcome").is_none_or(|outcome| spec["outcome"] == *outcome), "{name}: {spec:#}");
+        let log = spec["occurrences"][0]["log"]["text"].as_str().unwrap_or_default();
+        assert!(log.contains(expected["log"].as_str().unwrap_or_default()), "{name}: {spec:#}");
         let listed = |key: &str| expected[key].as_array().cloned().unwrap_or_default();
         let is_right = finding["cause"] == expected["cause"] || listed("also_ok").contains(&finding["cause"]);
         assert!(is_right, "{name}: {finding:#}");

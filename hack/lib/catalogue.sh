@@ -61,7 +61,7 @@ describe() {
     nft) debian=nftables ;;
     ip) debian=iproute2 ;;
     pgrep) debian=procps ;;
-    buildah | curl | docker-registry | jq | mmdebstrap | openssl | socat) debian=$1 ;;
+    buildah | crun | curl | docker-registry | jq | mmdebstrap | openssl | socat) debian=$1 ;;
     seaweedfs | weed) program=weed conda=seaweedfs=4.18 ;;
     chromium) program=chromium-headless-shell debian=chromium-headless-shell beside=chromium-common ;;
     oauth2-proxy) conda=oauth2-proxy=7.15.1 ;;

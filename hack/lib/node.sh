@@ -90,6 +90,9 @@ restrict_oom_score_adj = true # lowering it needs CAP_SYS_RESOURCE
 disable_apparmor = true
 cni = { bin_dir = "$dir/cni/bin", conf_dir = "$dir/cni" }
 registry = { config_path = "$dir/registries" }
+[plugins."io.containerd.grpc.v1.cri".containerd.runtimes]
+runc = { runtime_type = "io.containerd.runc.v2" }
+crun = { runtime_type = "io.containerd.runc.v2", options = { BinaryName = "$TOOLS/crun" } } # once hack/tools has it
 TOML
 }
 

@@ -49,7 +49,7 @@ pub struct ContainerFacts {
     /// The resource requests.
     #[serde(default, skip_serializing_if = "is_default")]
     pub requests: BTreeMap<String, String>,
-    /// The resource limits.
+    /// The resource limits in force, which during a resize are not yet those of the spec.
     #[serde(default, skip_serializing_if = "is_default")]
     pub limits: BTreeMap<String, String>,
     /// The declared ports.

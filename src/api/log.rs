@@ -60,7 +60,7 @@ open_enum! {
         NeverStarted,
         /// Only another instance, or another Pod of the same name, could answer.
         Replaced,
-        /// The kubelet did not answer in time.
+        /// The kubelet did not answer in time, or refused the API server.
         KubeletUnreachable,
         /// Coroner may not read logs here.
         Forbidden,

@@ -77,6 +77,9 @@ pub struct PodFacts {
     /// The gates that keep the Pod from being scheduled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub scheduling_gates: Vec<String>,
+    /// The Pod's claims on devices: each ResourceClaim, or the template that one is made from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub resource_claims: Vec<String>,
     /// The node labels that the Pod asks for.
     #[serde(default, skip_serializing_if = "is_default")]
     pub node_selector: BTreeMap<String, String>,
@@ -86,6 +89,9 @@ pub struct PodFacts {
     /// What the whole Pod asks of a node.
     #[serde(default, skip_serializing_if = "is_default")]
     pub requests: BTreeMap<String, String>,
+    /// The limits that the Pod sets for all its containers together.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub limits: BTreeMap<String, String>,
     /// The Pod's volumes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub volumes: Vec<Volume>,

@@ -212,6 +212,9 @@ pub struct JobFacts {
     /// The indexes of an Indexed Job that have failed for good.
     #[serde(default, skip_serializing_if = "is_default")]
     pub failed_indexes: String,
+    /// The controller that runs the Job, if that is not Kubernetes' own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub managed_by: String,
     /// The Job's own events.
     #[serde(default, skip_serializing_if = "is_default")]
     pub events: Vec<EventRecord>,

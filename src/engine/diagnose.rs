@@ -27,6 +27,7 @@ mod memory;
 pub mod namespace_rules;
 mod nodes;
 mod probes;
+mod pulls;
 mod quote;
 mod ranking;
 mod readiness;

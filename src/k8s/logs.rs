@@ -34,6 +34,11 @@ impl From<kube::Error> for Error {
         let kube::Error::Api(status) = error else { return Self::Unreachable(error.to_string()) };
         match status.code {
             404 => Self::NotFound(status.message),
+            // The API server passes on a kubelet's refusal with this after it.
+            401 | 403 if status.message.contains("( pods/log ") => Self::Unreachable(format!(
+                "the kubelet does not accept the API server's credentials: {}",
+                status.message
+            )),
             401 | 403 => Self::Forbidden(status.message),
             400 => Self::NoInstance(status.message),
             429 => Self::Throttled(status.message),
@@ -114,5 +119,24 @@ pub async fn target(client: &kube::Client, instance: &ContainerInstance) -> Resu
         },
         Err(Error::NotFound(_)) => Ok(identity::LogTarget::PodGone),
         Err(error) => Err(error),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kubelets_refusal_of_the_api_server_is_not_a_missing_permission() {
+        let is_own = |code, message: &str| {
+            let status = kube::core::Status { code, message: message.into(), ..Default::default() };
+            matches!(Error::from(kube::Error::Api(Box::new(status))), Error::Forbidden(_))
+        };
+        assert!(!is_own(401, "the server has asked for the client to provide credentials ( pods/log api-1)"));
+        assert!(!is_own(
+            403,
+            "Forbidden (user=kube-apiserver, verb=get, resource=nodes, subresource=proxy) ( pods/log a)"
+        ));
+        assert!(is_own(403, r#"pods "a" is forbidden: User "u" cannot get resource "pods/log" in API group """#));
     }
 }

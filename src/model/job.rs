@@ -49,6 +49,7 @@ pub struct JobSpec {
     pub active_deadline_seconds: Option<i64>,
     pub completions: Option<i32>,
     pub suspend: Option<bool>,
+    pub managed_by: Option<String>,
     pub template: Template,
 }
 

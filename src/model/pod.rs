@@ -3,7 +3,7 @@
 mod scan;
 
 use jiff::Timestamp;
-use k8s_openapi::api::core::v1 as core;
+use k8s_openapi::{api::core::v1 as core, apimachinery::pkg::util::intstr::IntOrString};
 use serde::Deserialize;
 
 use super::{Condition, Decode, Meta, Quantity, nullable};
@@ -52,6 +52,28 @@ impl Pod {
         Some(super::service::Backend { metadata: self.metadata.clone(), ..serde_json::from_str(&self.json).ok()? })
     }
 
+    /// What the kubelet has given a container, which lags behind the spec during a resize.
+    pub fn resources_in_force(&self, container: &str) -> Option<core::ResourceRequirements> {
+        #[derive(Deserialize)]
+        struct WithStatus {
+            status: Status,
+        }
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Status {
+            init_container_statuses: Option<Vec<Given>>,
+            container_statuses: Option<Vec<Given>>,
+        }
+        #[derive(Deserialize)]
+        struct Given {
+            name: String,
+            resources: Option<core::ResourceRequirements>,
+        }
+        let WithStatus { status } = serde_json::from_str(&self.json).ok()?;
+        let mut all = status.init_container_statuses.into_iter().chain(status.container_statuses).flatten();
+        all.find(|given| given.name == container)?.resources
+    }
+
     pub fn condition(&self, kind: &str) -> Option<&Condition> {
         self.status.conditions.iter().find(|condition| condition.kind == kind)
     }
@@ -64,6 +86,21 @@ impl Pod {
     /// Kubernetes 1.25 and 1.26 spell the reason `PreemptionByKubeScheduler`.
     pub fn is_preempted(&self) -> bool {
         self.disruption().is_some_and(|reason| reason.starts_with("PreemptionBy"))
+    }
+
+    /// Whether it failed because its node shut down or disappeared.
+    pub fn ended_with_its_node(&self) -> bool {
+        let is_nodes = match self.status.reason.as_str() {
+            "" => self.disruption() == Some("DeletionByPodGC"),
+            reason => matches!(reason, "Terminated" | "Shutdown" | "NodeShutdown" | "NodeLost"),
+        };
+        is_nodes && self.status.phase == "Failed"
+    }
+
+    /// About when the kubelet found a container gone, for which it records no time.
+    pub fn found_gone_at(&self, status: &ContainerStatus) -> Option<Timestamp> {
+        let next_start = status.state.running.as_ref().and_then(|running| running.started_at);
+        next_start.or_else(|| self.status.conditions.iter().filter_map(|it| it.last_transition_time).max())
     }
 
     pub fn is_finished(&self) -> bool {
@@ -87,9 +124,28 @@ impl Pod {
         self.containers().find(|(_, status)| status.name == name)
     }
 
-    /// Whether a container in this role can run more than once.
-    pub fn restarts(&self, role: ContainerRole) -> bool {
-        self.spec.restart_policy != "Never" || role == ContainerRole::Sidecar
+    /// The container's own restart policy, or else the Pod's.
+    pub fn restart_policy_of(&self, container: &str) -> &str {
+        let own = self.container_specs().find(|spec| spec.name == container);
+        own.and_then(|spec| spec.restart_policy.as_deref()).unwrap_or(&self.spec.restart_policy)
+    }
+
+    /// Whether the container can run more than once.
+    pub fn restarts(&self, container: &str) -> bool {
+        let restarts_it = |spec: &ContainerSpec| {
+            spec.restart_policy_rules.iter().any(|rule| spec.name == container || rule.action == "RestartAllContainers")
+        };
+        self.restart_policy_of(container) != "Never" || self.container_specs().any(restarts_it)
+    }
+
+    pub fn has_restart_rule_for(&self, container: &str, exit_code: i32) -> bool {
+        let own = self.container_specs().filter(|spec| spec.name == container);
+        own.flat_map(|spec| &spec.restart_policy_rules).any(|rule| rule.exit_codes.contain(exit_code))
+    }
+
+    /// Whether the container stays ended after it fails with this code.
+    pub fn gives_up_after(&self, container: &str, exit_code: i32) -> bool {
+        self.restart_policy_of(container) == "Never" && !self.has_restart_rule_for(container, exit_code)
     }
 
     pub fn container_specs(&self) -> impl Iterator<Item = &ContainerSpec> {
@@ -121,6 +177,8 @@ pub struct PodSpec {
     pub init_containers: Vec<ContainerSpec>,
     #[serde(deserialize_with = "nullable")]
     pub scheduling_gates: Vec<SchedulingGate>,
+    #[serde(deserialize_with = "nullable")]
+    pub resources: Resources,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -135,12 +193,38 @@ pub struct ContainerSpec {
     pub name: String,
     pub restart_policy: Option<String>,
     #[serde(deserialize_with = "nullable")]
+    pub restart_policy_rules: Vec<RestartRule>,
+    #[serde(deserialize_with = "nullable")]
     pub resources: Resources,
     pub startup_probe: Option<ProbeTiming>,
     pub readiness_probe: Option<ProbeTiming>,
     pub lifecycle: Option<Lifecycle>,
     pub stdin: bool,
     pub tty: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct RestartRule {
+    action: String,
+    #[serde(deserialize_with = "nullable")]
+    exit_codes: ExitCodes,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct ExitCodes {
+    operator: String,
+    #[serde(deserialize_with = "nullable")]
+    /// Saved files have every `values` read as text, as a selector needs.
+    values: Vec<IntOrString>,
+}
+
+impl ExitCodes {
+    fn contain(&self, code: i32) -> bool {
+        let spellings = [IntOrString::Int(code), IntOrString::String(code.to_string())];
+        self.values.iter().any(|value| spellings.contains(value)) != (self.operator == "NotIn")
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -238,6 +322,16 @@ pub struct Terminated {
 }
 
 impl Terminated {
+    /// Whether the kubelet made this end up, for a container that the runtime does not know.
+    pub fn is_untraced(&self) -> bool {
+        self.reason == "ContainerStatusUnknown"
+    }
+
+    /// Whether it stands for a container that was removed for a restart of the whole Pod in place.
+    pub fn is_for_restart_of_all(&self) -> bool {
+        self.reason == "RestartingAllContainers"
+    }
+
     pub fn run_time(&self) -> Option<jiff::SignedDuration> {
         // A container that never started has the epoch as its start.
         let started = self.started_at.filter(|started| started.as_second() > 0)?;

@@ -161,7 +161,7 @@ pub fn why_missing(log: &Log) -> Option<&str> {
         MissingLog::Gone => "it was removed before it could be read",
         MissingLog::NeverStarted => "the container never ran",
         MissingLog::Replaced => "a newer container took its place before it could be read",
-        MissingLog::KubeletUnreachable => "the node's kubelet did not answer",
+        MissingLog::KubeletUnreachable => "the node's kubelet did not hand it over",
         MissingLog::Forbidden => "reading logs (pods/log) was not permitted",
         MissingLog::Overloaded => "too many logs were being read at the time",
         MissingLog::NotSampled => "other Pods failed alike, and their logs stand for it",

@@ -1,6 +1,10 @@
 //! Every cause that a real cluster can produce with the programs at hand, from the failure to the stored diagnosis.
 
-use std::{fs, time::Instant};
+use std::{
+    fs,
+    io::{self, Write},
+    time::Instant,
+};
 
 use serde::Deserialize;
 
@@ -22,6 +26,7 @@ struct Row {
     others: Vec<Value>,
     delete: bool,
     rival: bool,
+    start_up: bool,
 }
 
 impl Row {
@@ -73,7 +78,7 @@ const SURROUNDINGS: &str = "
 #[ignore = "needs the test cluster: run make test"]
 fn each_cause_is_named() {
     let table = include_str!("causes/table.yaml").replace("GATEWAY", GATEWAY);
-    let mut rows: Vec<Row> = serde_saphyr::from_str(&table).unwrap();
+    let rows: Vec<Row> = serde_saphyr::from_str(&table).unwrap();
     serve_registries();
     let namespace = Namespace::solo("causes");
     let _operator = Operator::local(&namespace, json!({"thresholds": {"stuckAfter": "20s"}}), &kubeconfig());
@@ -91,19 +96,49 @@ fn each_cause_is_named() {
         }
     }
 
+    let unmet = unmet(&namespace, rows);
+    namespace.kubectl(&["patch", "pod", "finalized", "--type=merge", "-p", r#"{"metadata":{"finalizers":null}}"#]);
+    assert!(unmet.is_empty(), "{}", unmet.join("\n"));
+}
+
+#[test]
+#[ignore = "needs the test cluster: run make test"]
+fn slow_start_errors_are_named_under_crun_as_under_runc() {
+    if fs::read_to_string("/sys/fs/cgroup/unified/cgroup.controllers").is_ok_and(|list| !list.is_empty()) {
+        // Written past the harness, which would hide it for a test that does not fail.
+        return writeln!(io::stderr(), "NOT RUN: crun refuses a machine with controllers in both cgroup v1 and v2")
+            .unwrap();
+    }
+    need_tools(&["crun"]);
+    apply("{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: crun}, handler: crun}");
+    let mut rows: Vec<Row> = serde_saphyr::from_str(include_str!("causes/table.yaml")).unwrap();
+    rows.retain(|row| row.start_up);
+    let namespace = Namespace::solo("crun");
+    let _operator = Operator::local(&namespace, json!({"thresholds": {"stuckAfter": "20s"}}), &kubeconfig());
+    for row in &mut rows {
+        row.pod = Some(merged(row.pod.take().unwrap_or_default(), json!({"runtimeClassName": "crun"})));
+        namespace.create(&row.manifest());
+    }
+    let unmet = unmet(&namespace, rows);
+    assert!(unmet.is_empty(), "{}", unmet.join("\n"));
+    let report = namespace.reports_on("no-command")[0].to_string();
+    assert!(report.contains("executable file `pyton` not found"), "these are not crun's words: {report}");
+}
+
+/// Waits for the rows' diagnoses, and describes those that do not come.
+fn unmet(namespace: &Namespace, mut rows: Vec<Row>) -> Vec<String> {
     let start = Instant::now();
     let reports = eventually_within(seconds(300), "the reports can be listed", || {
         let reports = namespace.reports();
         rows.retain(|row| !reports.iter().any(|report| row.is_met_by(report)));
         (rows.is_empty() || start.elapsed() > seconds(200)).then_some(reports)
     });
-    namespace.kubectl(&["patch", "pod", "finalized", "--type=merge", "-p", r#"{"metadata":{"finalizers":null}}"#]);
     let unmet = rows.iter().map(|row| {
         let own = reports.iter().filter(|report| report["spec"]["subject"]["name"] == *row.name);
         let found: Vec<_> = own.map(|report| report["status"]["diagnosis"].to_string()).collect();
         format!("{} should be {}, and is {}", row.name, row.cause, found.join(" and "))
     });
-    assert!(rows.is_empty(), "{}", unmet.collect::<Vec<_>>().join("\n"));
+    unmet.collect()
 }
 
 #[test]

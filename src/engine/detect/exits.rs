@@ -30,11 +30,13 @@ struct End<'a> {
     superseded: bool,
 }
 
-/// `restartCount` rises when the next instance appears, not when the last one ends.
+/// `restartCount` rises when the next instance appears, not when the last one ends, unless the kubelet made the end up.
 fn ends(role: ContainerRole, status: &ContainerStatus) -> impl Iterator<Item = End<'_>> {
     let next = status.restart_count.saturating_add(1);
     let superseded = status.state.waiting.is_none();
-    let ordinal = if superseded { status.restart_count.max(1) } else { next };
+    let is_made_up =
+        status.last_state.terminated.as_ref().is_some_and(|it| it.is_untraced() || it.is_for_restart_of_all());
+    let ordinal = if superseded || is_made_up { status.restart_count.max(1) } else { next };
     let last = status.last_state.terminated.iter().map(move |terminated| End {
         role,
         status,
@@ -103,7 +105,8 @@ impl Detector {
 
         let pod = visit.pod;
         let class = if terminated.reason == "OOMKilled" { Class::Memory } else { Class::Exit };
-        let at = terminated.finished_at.filter(|at| at.as_second() > 0).unwrap_or(visit.now);
+        let found_gone = || pod.found_gone_at(end.status).filter(|_| terminated.is_untraced() && !visit.seen_live);
+        let at = terminated.finished_at.filter(|at| at.as_second() > 0).or_else(found_gone).unwrap_or(visit.now);
         let is_lost = terminated.container_id.is_empty();
         let container = ContainerRef {
             name: end.status.name.clone(),
@@ -116,7 +119,8 @@ impl Detector {
             .in_container(Some(container));
         let earlier_failed = pod.runs_to_completion() || end.status.state.running.is_none();
         failure.restarts = RestartRange { after, through: end.ordinal, seen_live: visit.seen_live, earlier_failed };
-        if pod.spec.restart_policy == "Never" && end.role != ContainerRole::Sidecar {
+        let is_final = !end.superseded && pod.gives_up_after(&end.status.name, terminated.exit_code);
+        if is_final && pod.runs_to_completion() {
             failure.outcome = Some(Outcome::Failed);
         } else if pod.status.phase == "Succeeded" {
             failure.outcome = failure.outcome.and(Some(Outcome::Succeeded));
@@ -130,6 +134,9 @@ impl Detector {
         let (pod, terminated) = (visit.pod.as_ref(), end.terminated);
         if self.was_told_to_stop(visit, end) {
             return Err("passed over: the container was told to stop, and its Pod is judged as a whole");
+        }
+        if was_stopped_for_restart_of_all(pod, end) {
+            return Err("passed over: the Pod asked for all its containers to be restarted");
         }
         let step = visit.workload.step.as_deref();
         if let Some(excuse) = step.and_then(|step| by_design::excuse(step, pod, &end.status.name, terminated)) {
@@ -149,7 +156,7 @@ impl Detector {
         let should_stay_up = match end.role {
             ContainerRole::Init | ContainerRole::Other(_) => false,
             ContainerRole::Sidecar => true,
-            ContainerRole::Regular => !pod.runs_to_completion(),
+            ContainerRole::Regular => !matches!(pod.restart_policy_of(&end.status.name), "Never" | "OnFailure"),
         };
         let was_brief = terminated.run_time().is_some_and(|time| time < SHORTEST_USEFUL_RUN);
         let was_probed = || events().any(|event| event.reason == "Killing" && event.message.contains(" probe"));
@@ -214,6 +221,14 @@ fn is_history(pod: &Pod, end: &End, now: Timestamp) -> bool {
     pod.status.phase == "Succeeded" || (has_moved_on && is_old)
 }
 
+/// The container whose own exit set off the restart is not among those that were stopped for it.
+fn was_stopped_for_restart_of_all(pod: &Pod, End { status, terminated, .. }: &End) -> bool {
+    let is_under_way = pod.condition("AllContainersRestarting").is_some_and(|condition| condition.is_true());
+    let was_signalled = matches!(terminated.exit_code, 0 | 137 | 143) && terminated.reason != "OOMKilled";
+    terminated.is_for_restart_of_all()
+        || (is_under_way && was_signalled && !pod.has_restart_rule_for(&status.name, terminated.exit_code))
+}
+
 /// Whether the event was about this container while the instance ran.
 fn is_about(event: &EventRecord, end: &End) -> bool {
     let during_run = event
@@ -233,13 +248,14 @@ fn was_restarted_for_an_edit<'a>(mut events: impl Iterator<Item = &'a EventRecor
 
 /// Whether the containers that sidecars serve have ended for good, after which the kubelet stops the sidecars.
 fn work_is_over(pod: &Pod) -> bool {
-    let has_ended = |status: &ContainerStatus| status.state.terminated.is_some();
-    let init_failed = || {
-        pod.containers().any(|(role, status)| {
-            role == ContainerRole::Init && status.state.terminated.as_ref().is_some_and(|ended| ended.exit_code != 0)
-        })
-    };
+    let exit_code = |status: &ContainerStatus| status.state.terminated.as_ref().map(|ended| ended.exit_code);
+    let has_ended =
+        |status: &ContainerStatus| exit_code(status).is_some_and(|code| !pod.has_restart_rule_for(&status.name, code));
+    let init_failed = pod.containers().any(|(role, status)| {
+        role == ContainerRole::Init
+            && exit_code(status).is_some_and(|code| code != 0 && pod.gives_up_after(&status.name, code))
+    });
     pod.is_finished()
+        || init_failed
         || (pod.runs_to_completion() && pod.status.container_statuses.iter().all(has_ended))
-        || (pod.spec.restart_policy == "Never" && init_failed())
 }

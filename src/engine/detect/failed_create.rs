@@ -54,7 +54,10 @@ impl FailedCreates {
 
 impl Detector {
     pub(super) fn observe_failed_create(&mut self, controller: &InvolvedObject, event: &EventRecord, now: Timestamp) {
-        let makes_pods = matches!(controller.kind.as_str(), "Job" | "ReplicaSet" | "StatefulSet" | "DaemonSet");
+        let makes_pods = matches!(
+            controller.kind.as_str(),
+            "Job" | "ReplicaSet" | "ReplicationController" | "StatefulSet" | "DaemonSet"
+        );
         if !makes_pods || event.message.contains("because it is being terminated") {
             return;
         }

@@ -307,6 +307,7 @@ fn facts(job: &Job, limit: Option<SignedDuration>) -> JobFacts {
         failed: job.status.failed,
         succeeded: job.status.succeeded,
         failed_indexes: job.status.failed_indexes.clone().unwrap_or_default(),
+        managed_by: job.spec.managed_by.clone().filter(|it| it != "kubernetes.io/job-controller").unwrap_or_default(),
         events: Vec::new(),
     }
 }

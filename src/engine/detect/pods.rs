@@ -122,8 +122,8 @@ impl Detector {
         self.pods.insert(key, visit.record);
         if pod.metadata.deletion_timestamp.is_some() {
             self.check_pre_stop(pod, now);
-            self.check_terminating(key, now);
         }
+        self.check_terminating(key, now);
     }
 
     fn refresh(&self, previous: Option<PodRecord>, pod: &Pod, workload: &Workload) -> PodRecord {
@@ -205,6 +205,10 @@ impl Detector {
 
 /// What the scheduler sets aside for the Pod: its running containers together, or its largest init container.
 fn requested(pod: &Pod, amount: impl Fn(&Requests) -> f64) -> f32 {
+    let for_the_whole_pod = amount(&pod.spec.resources.requests);
+    if for_the_whole_pod > 0.0 {
+        return for_the_whole_pod as f32;
+    }
     let of = |container: &ContainerSpec| amount(&container.resources.requests);
     let sidecars = pod.spec.init_containers.iter().filter(|container| container.is_sidecar());
     let running: f64 = pod.spec.containers.iter().chain(sidecars).map(of).sum();

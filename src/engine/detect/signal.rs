@@ -295,7 +295,7 @@ fn unstarted_instance(pod: &Pod, container: &str) -> ContainerInstance {
         pod_uid: pod.metadata.uid.clone(),
         node: pod.spec.node_name.clone(),
         container: container.to_owned(),
-        is_only_run: pod.container(container).is_some_and(|(role, it)| !pod.restarts(role) && it.restart_count == 0),
+        is_only_run: pod.container(container).is_some_and(|(_, it)| !pod.restarts(container) && it.restart_count == 0),
         ..ContainerInstance::default()
     }
 }

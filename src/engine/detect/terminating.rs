@@ -1,4 +1,4 @@
-//! Pods that are ended from outside: evicted, preempted, rejected, or deleted by their Job.
+//! Pods that are ended from outside: evicted, preempted, rejected, lost with their node, or deleted by their Job.
 //!
 //! The Job controller deletes a Pod before it writes why, so the Pod's last state is held until the verdict comes.
 
@@ -36,7 +36,8 @@ pub(super) struct TerminatingPod {
 impl Detector {
     pub(super) fn track_terminating(&mut self, visit: &Visit, previous_life: Option<Life>) {
         let pod = visit.pod;
-        let Some(began) = pod.metadata.deletion_started_at() else { return };
+        let is_newly_lost = pod.ended_with_its_node() && previous_life != Some(Life::Failed);
+        let Some(began) = pod.metadata.deletion_started_at().or(is_newly_lost.then_some(visit.now)) else { return };
         if let Some(terminating) = self.terminating.get_mut(&visit.key) {
             terminating.pod = pod.clone();
             let name = terminating.container.as_ref().map(|container| container.name.as_str());
@@ -47,13 +48,14 @@ impl Detector {
             return;
         }
         let was_cut_short = match previous_life {
+            _ if is_newly_lost => visit.workload.is_job(),
             Some(life) => life == Life::Live,
             None => !pod.is_finished() || main_container(pod).is_some_and(ended_by_signal),
         };
         // Between two attempts there is nothing to stop, and the attempt before has been reported.
         let is_between_attempts =
             main_container(pod).is_some_and(|status| status.state.running.is_none() && status.restart_count > 0);
-        let awaits_job = visit.workload.is_job() && !is_between_attempts;
+        let awaits_job = visit.workload.is_job() && (is_newly_lost || !is_between_attempts);
         let has_pre_stop =
             pod.container_specs().any(|spec| spec.lifecycle.is_some_and(|hooks| hooks.pre_stop.is_some()));
         if !was_cut_short || !(awaits_job || has_pre_stop) || !self.make_room_for_terminating(awaits_job) {
@@ -61,12 +63,13 @@ impl Detector {
         }
         visit.trace(
             None,
-            "held: it is being deleted, and its Job's verdict or its preStop hook may yet make that a failure",
+            "held: it is being deleted or was lost, and its Job's verdict or its preStop hook may yet make that a failure",
         );
         let terminating = TerminatingPod {
             pod: pod.clone(),
             began,
-            gone_at: None,
+            // The Job controller has all that it needs, though the Pod may stay for days.
+            gone_at: is_newly_lost.then_some(visit.now),
             job: awaits_job.then(|| Key::of(visit.workload.uid())),
             container: main_container(pod)
                 .map(|status| with_history(status, &visit.record, self.followed.get(&visit.key))),
@@ -111,6 +114,10 @@ impl Detector {
             return;
         }
         let (symptom, class) = match pod.status.reason.as_str() {
+            // A Job has its own say on whether this was its end.
+            _ if pod.ended_with_its_node() && visit.workload.can_finish && !visit.workload.is_job() => {
+                (Symptom::Evicted, Class::Disruption)
+            }
             "Evicted" => (Symptom::Evicted, Class::Disruption),
             "Preempting" => (Symptom::Preempted, Class::Disruption),
             "DeadlineExceeded" => (Symptom::Stopped, Class::Exit),
@@ -149,13 +156,19 @@ impl Detector {
         let Some(terminating) = self.terminating.get_mut(&key) else { return };
         let Some(job) = terminating.job.and_then(|job| self.jobs.get(&job)) else { return };
         let pod = terminating.pod.clone();
+        // A silent node never says that its containers have stopped.
+        let is_stranded =
+            pod.disruption().is_some() && (self.candidates.is_down(&pod.spec.node_name) || is_marked_unready(&pod));
         let has_stopped = terminating.gone_at.is_some()
+            || is_stranded
             || pod.is_finished()
             || terminating.container.as_ref().is_some_and(|container| container.terminated.is_some());
         let Some(reason) = job.failure_reason().filter(|_| has_stopped) else { return };
         terminating.job = None;
         let symptom = match reason {
-            "DeadlineExceeded" | "Replaced" => Symptom::Stopped,
+            "DeadlineExceeded" | "Replaced" if !pod.ended_with_its_node() => Symptom::Stopped,
+            "DeadlineExceeded" | "Replaced" => return,
+            _ if is_stranded || pod.ended_with_its_node() => Symptom::Evicted,
             _ if job.has_failed_pod => {
                 let (namespace, pod) = (&pod.metadata.namespace, &pod.metadata.name);
                 return tracing::debug!(
@@ -168,7 +181,9 @@ impl Detector {
             _ => Symptom::Exited,
         };
         let container = terminating.container.clone();
-        let at = container.as_ref().and_then(|container| container.terminated.as_ref()?.finished_at).unwrap_or(now);
+        let finished = container.as_ref().and_then(|container| container.terminated.as_ref()?.finished_at);
+        let disrupted = pod.condition("DisruptionTarget").and_then(|target| target.last_transition_time);
+        let at = finished.or(disrupted).unwrap_or(now);
         let failure = Failure::new(job.workload.clone(), Class::Run, symptom, at, terminating.seen_live)
             .of_pod(PodRef::held(&pod))
             .in_container(container);
@@ -205,6 +220,13 @@ impl Detector {
             .in_container(status.map(ContainerRef::current));
         self.emit(failure, now);
     }
+}
+
+/// The node controller turns only `Ready` off when a node goes silent. A kubelet would turn both.
+fn is_marked_unready(pod: &Pod) -> bool {
+    let holds = |kind| pod.condition(kind).map(|condition| condition.is_true());
+    pod.disruption() == Some("DeletionByTaintManager")
+        && (holds("Ready"), holds("ContainersReady")) == (Some(false), Some(true))
 }
 
 fn ended_by_signal(status: &ContainerStatus) -> bool {

@@ -3,6 +3,7 @@ mod cron_jobs;
 mod exits;
 mod health;
 mod jobs;
+mod platforms;
 mod readiness;
 mod rollouts;
 mod stuck;

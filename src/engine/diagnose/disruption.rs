@@ -19,6 +19,8 @@ static OWN_LIMIT: Fixed =
     Fixed::new(r#"(?:storage limit|total limit of containers|exceeds the limit) "?(?P<it>[\d.]+\w*)"#);
 static EMPTY_DIR: Fixed = Fixed::new(r#"EmptyDir volume "(?P<it>[^"]+)""#);
 
+const LOST_NODE: &str = "On spot or preemptible nodes this is routine: let the workload retry, or run it on regular nodes. For a Job, a podFailurePolicy that ignores DisruptionTarget keeps this from using up retries.";
+
 fn disruption_target<'a>(input: &DiagnosisInput<'a>) -> Option<&'a PodCondition> {
     input.pod.conditions.iter().find(|condition| condition.kind == "DisruptionTarget" && condition.status != "False")
 }
@@ -107,16 +109,14 @@ pub fn evicted(input: &DiagnosisInput) -> Option<Candidate> {
     } else if let Some(pressure) = LOW_ON.group(message, "condition") {
         (format!("{node} is under {pressure}"), "Free that resource on the node, or keep the Pod off it.")
     } else if shut_down || message.contains("node shutdown") {
-        confidence = Confidence::Medium;
-        (
-            format!("{node} was shutting down"),
-            "On spot or preemptible nodes this is routine: let the workload retry, or run it on regular nodes.",
-        )
+        (format!("{node} was shutting down"), LOST_NODE)
+    } else if input.pod.reason == "NodeLost" || condition.is_some_and(|condition| condition.reason == "DeletionByPodGC")
+    {
+        (format!("{node} was lost"), LOST_NODE)
     } else {
         let why = match condition.map_or("", |condition| &condition.reason) {
             "EvictionByEvictionAPI" => format!("something, such as a drain of {node}, asked for that"),
-            "DeletionByTaintManager" => format!("{node} got a NoExecute taint"),
-            "DeletionByPodGC" => format!("{node} no longer exists"),
+            "DeletionByTaintManager" => format!("{node} got a NoExecute taint, as a node does when it stops answering"),
             _ => format!("the kubelet on {node} had to reclaim resources"),
         };
         confidence = if stated { Confidence::High } else { Confidence::Medium };
@@ -129,6 +129,7 @@ pub fn evicted(input: &DiagnosisInput) -> Option<Candidate> {
     Some(
         Candidate::new("evicted", Cause::Evicted, confidence, Weight::Overriding, summary)
             .citing(statements(input, &["Evicted"]))
+            .citing(input.last_words().filter(|_| advice == LOST_NODE))
             .suggesting(advice),
     )
 }

@@ -200,11 +200,11 @@ Images:
     - The pull error, or `ErrImageNeverPull`.
     - Correct the name, or push the tag.
   ImagePullDenied:
-    - The registry refused the pull.
+    - The registry, or the node's policy on signatures and registries, refused the pull.
     - A 401 or 403. Some registries also answer so for a repository that does not exist, which lowers the confidence.
     - Add a valid pull Secret in the Pod's namespace.
   InvalidImageName:
-    - The image's name cannot be parsed.
+    - The image's name cannot be parsed, or lacks the registry that CRI-O demands.
     - The kubelet's reason.
     - Look for capitals, spaces or an unfilled template value.
   RegistryUnreachable:
@@ -230,7 +230,7 @@ Pod set-up:
     - Set a numeric `runAsUser`, or install the profile.
   VolumeMountFailed:
     - A volume cannot be attached or mounted.
-    - The most specific recent mount event, or the runtime's mount error.
+    - The most specific recent mount event, the runtime's mount error, or a ReadWriteOncePod claim that another Pod holds.
     - Check the volume's source and its driver.
   SandboxCreationFailed:
     - The Pod's sandbox or network cannot be made.
@@ -244,7 +244,7 @@ Placement:
   UntoleratedTaint:
     - The nodes that suit the Pod are tainted or cordoned.
     - Taints on every node that its selector matches, or on every node that has the device it wants.
-    - Add a toleration, or mend the nodes.
+    - Tolerate a worker pool's taint, or mend or add worker nodes.
   NodeSelectorMismatch:
     - No node has the labels that the Pod asks for.
     - The scheduler's counts, checked against the nodes' labels.
@@ -263,7 +263,7 @@ Placement:
     - Lower or set the requests, or raise the quota.
   AdmissionDenied:
     - The API server refuses the Pods.
-    - '`FailedCreate` for Pod Security, a webhook, a policy, a LimitRange or a missing service account.'
+    - '`FailedCreate` for Pod Security, an OpenShift constraint, a webhook, a policy, a LimitRange or a missing service account.'
     - Change the template as the message says.
   SchedulerUnavailable:
     - No scheduler has looked at the Pod.
@@ -271,7 +271,7 @@ Placement:
     - Check the scheduler, and the Pod's `schedulerName`.
 Disruption:
   Evicted:
-    - The Pod was evicted.
+    - The Pod was evicted, or its node shut down or disappeared.
     - The Pod's reason or `DisruptionTarget` condition. The finding tells node pressure from the Pod's own storage limits.
     - Request what the Pod uses, or raise its storage limit.
   Preempted:

@@ -106,8 +106,13 @@ impl<'a> DiagnosisInput<'a> {
         }
     }
 
+    /// The container's own, or else the one that it shares with the rest of its Pod.
     pub fn memory_limit(&self) -> Option<(&'a str, f64)> {
-        amount(&self.container.limits, "memory")
+        amount(&self.container.limits, "memory").or_else(|| amount(&self.pod.limits, "memory"))
+    }
+
+    pub fn has_own_memory_limit(&self) -> bool {
+        self.container.limits.contains_key("memory")
     }
 
     /// The innermost mount that holds a path.

@@ -31,25 +31,26 @@ pub fn oom_killed(input: &DiagnosisInput) -> Option<Candidate> {
                 .suggesting("Set a memory request that covers its real use, so that it is placed on a node with room."),
         );
     };
+    let its = if input.has_own_memory_limit() { "its" } else { "its Pod's" };
     let heap = input.container.heap.as_ref().filter(|heap| heap.bytes as f64 > bytes * 0.9);
     let summary = match heap {
         Some(heap) => {
             let size = format_bytes(heap.bytes.unsigned_abs());
             format!(
-                "{who} was killed at its {limit} memory limit, which leaves no room for a {} heap of {size}.",
+                "{who} was killed at {its} {limit} memory limit, which leaves no room for a {} heap of {size}.",
                 heap.runtime
             )
         }
         None if bytes < TINY_LIMIT => {
-            format!("{who} was killed at once: its memory limit of {limit} is too small to start in.")
+            format!("{who} was killed at once: {its} memory limit of {limit} is too small to start in.")
         }
         None if !matches!(ended.exit_code, 137 | 9) => {
             format!("A process in container {} was killed{after} at the {limit} memory limit.", input.container.name)
         }
         None if input.run_seconds().is_some_and(|run| run <= 5) => {
-            format!("{who} was killed while starting, at its {limit} memory limit.")
+            format!("{who} was killed while starting, at {its} {limit} memory limit.")
         }
-        None => format!("{who} was killed{after} at its {limit} memory limit."),
+        None => format!("{who} was killed{after} at {its} {limit} memory limit."),
     };
     let mut candidate = with_limits(input, found(summary)).citing(input.last_words());
     let in_memory =
@@ -57,6 +58,11 @@ pub fn oom_killed(input: &DiagnosisInput) -> Option<Candidate> {
     if let Some(mount) = input.container.mounts.iter().find(|mount| in_memory(&mount.volume)) {
         candidate =
             candidate.suggesting(format!("Files in {} are kept in memory and count towards the limit.", mount.path));
+    }
+    if let Some(resize) = input.pod.conditions.iter().find(|condition| condition.kind == "PodResizePending") {
+        candidate = candidate
+            .citing([input.status_quote(&format!("PodResizePending: {}: {}", resize.reason, resize.message))])
+            .first_suggesting(format!("The node has not granted the Pod's resize, so {limit} is still the limit. Make room on the node, or replace the Pod with a larger one."));
     }
     Some(match leak(input) {
         Some(advice) => candidate.first_suggesting(advice),

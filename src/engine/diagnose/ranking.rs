@@ -285,10 +285,20 @@ fn no_evidence(spec: &FailureReportSpec) -> Finding {
     let Some(job) = spec.job.as_ref().filter(|job| !job.reason.is_empty()) else {
         return Finding { summary: "No failure has been recorded.".into(), ..Finding::default() };
     };
+    let verdict = quote("status of the Job", &format!("{}: {}", job.reason, job.message));
+    if !job.managed_by.is_empty() {
+        let manager = clip(&job.managed_by, 100);
+        let summary =
+            format!("The Job ended in {}. It is run by {manager}, and has no Pods in this cluster.", job.reason);
+        return Candidate::new("", Cause::Unknown, Confidence::Low, Weight::Fallback, summary)
+            .citing([verdict, quote("spec of the Job", &format!("managedBy: {manager}"))])
+            .suggesting("Look where its Pods ran. With MultiKueue, the Job's Workload names the worker cluster.")
+            .finding;
+    }
     let summary =
         format!("The Job ended in {}, but its Pods were gone before their evidence could be kept.", job.reason);
     Candidate::new("", Cause::Unknown, Confidence::Low, Weight::Fallback, summary)
-        .citing([quote("status of the Job", &format!("{}: {}", job.reason, job.message))])
+        .citing([verdict])
         .suggesting(
             "Run it again while Coroner is watching, or with restartPolicy: Never, which leaves failed Pods in place.",
         )

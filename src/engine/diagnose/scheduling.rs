@@ -5,15 +5,19 @@
 
 mod reasons;
 mod resources;
+mod taints;
 
-use self::reasons::{Obstacle, Reason};
+use self::{
+    reasons::{Obstacle, Reason},
+    taints::{is_control_plane, tainted, taints},
+};
 use super::{
     candidate::{Candidate, Weight},
     command::Command,
-    input::{DiagnosisInput, amount, event_quote},
+    input::{DiagnosisInput, event_quote},
     quote::{clip, quote},
 };
-use crate::api::{Cause, Confidence, NodeGroup, Symptom};
+use crate::api::{Cause, Confidence, Suggestion, Symptom};
 
 pub fn candidate(input: &DiagnosisInput) -> Option<Candidate> {
     if !input.pod.scheduling_gates.is_empty() {
@@ -24,6 +28,9 @@ pub fn candidate(input: &DiagnosisInput) -> Option<Candidate> {
                 .citing([input.spec_quote(&format!("schedulingGates: {gates}"))])
                 .suggesting("Check the controller that owns the gate, such as a queue that waits for quota."),
         );
+    }
+    if let Some(held) = awaits_device_claim(input) {
+        return Some(held);
     }
     if input.occurrence.node.as_ref().is_some_and(|node| !node.name.is_empty()) {
         return None;
@@ -36,13 +43,17 @@ pub fn candidate(input: &DiagnosisInput) -> Option<Candidate> {
         input.pod.conditions.iter().find(|condition| condition.kind == "PodScheduled" && !condition.message.is_empty());
     let stated = condition.map(|condition| (&condition.message, "condition PodScheduled".to_owned()));
     let events = input.events(&["FailedScheduling"]).map(|event| (&event.message, event_quote(event).origin));
-    let (message, origin, reasons) = stated
-        .into_iter()
-        .chain(events)
-        .map(|(message, origin)| (message, origin, reasons::parse(message)))
-        .find(|(message, _, reasons)| !reasons.is_empty() || message.contains("no nodes available"))?;
+    let said: Vec<_> =
+        stated.into_iter().chain(events).map(|(message, origin)| (message, origin, reasons::parse(message))).collect();
+    let has_no_nodes = |message: &str| message.contains("no nodes available");
+    let (message, origin, reasons) =
+        said.iter().find(|(message, _, reasons)| !reasons.is_empty() || has_no_nodes(message)).or(said.first())?;
 
-    let mut candidate = explain(input, &reasons);
+    let mut candidate = if reasons.is_empty() && !has_no_nodes(message) {
+        quoted(input, message)
+    } else {
+        explain(input, reasons, message)
+    };
     let shown = message.split(" preemption: ").next().unwrap_or_default();
     candidate.finding.evidence.insert(0, quote(origin, shown.trim_end_matches(',')));
     Some(candidate)
@@ -86,18 +97,49 @@ fn found(cause: Cause, summary: String) -> Candidate {
     Candidate::new("scheduling", cause, Confidence::High, Weight::Stated, summary)
 }
 
-fn is_control_plane(taint: &str) -> bool {
-    [
-        "node-role.kubernetes.io/control",
-        "node-role.kubernetes.io/master",
-        "node-role.kubernetes.io/etcd",
-        "CriticalAddonsOnly",
-    ]
-    .iter()
-    .any(|key| taint.starts_with(key))
+/// Until all of a Pod's ResourceClaims exist, the scheduler keeps it out of its queue and says nothing.
+fn awaits_device_claim(input: &DiagnosisInput) -> Option<Candidate> {
+    let is_untried = input.pod.conditions.is_empty()
+        && input.events(&["FailedScheduling"]).next().is_none()
+        && input.occurrence.node.as_ref().is_none_or(|node| node.name.is_empty());
+    if !is_untried || input.pod.resource_claims.is_empty() {
+        return None;
+    }
+    let claims = clip(&input.pod.resource_claims.join(", "), 200);
+    let summary = format!(
+        "The scheduler has not tried the Pod, most likely because a ResourceClaim or its template does not exist: {claims}."
+    );
+    Some(
+        found(Cause::Unknown, summary)
+            .at_most(Confidence::Low)
+            .citing(input.events(&["FailedResourceClaimCreation"]).take(1).map(event_quote))
+            .citing([input.spec_quote(&format!("resourceClaims: {claims}"))])
+            .running(device_claims(input)),
+    )
 }
 
-fn explain(input: &DiagnosisInput, reasons: &[Reason]) -> Candidate {
+fn device_claims(input: &DiagnosisInput) -> Option<Suggestion> {
+    let advice =
+        "Check that the Pod's ResourceClaims, their templates and their DeviceClasses exist, and who holds them.";
+    input.kubectl("get resourceclaims,resourceclaimtemplates,deviceclasses").to(advice)
+}
+
+/// Repeats what the scheduler says, where that is not understood well enough to name a cause.
+fn quoted(input: &DiagnosisInput, words: &str) -> Candidate {
+    let summary =
+        format!("The Pod cannot be scheduled, and its scheduler says: {}.", clip(words.trim_end_matches('.'), 240));
+    let candidate = found(Cause::Unknown, summary).at_most(Confidence::Low);
+    if reasons::is_about_a_device_claim(words) {
+        candidate.running(device_claims(input))
+    } else if reasons::is_about_a_gang(words) {
+        let advice = "It starts only together with the rest of its group. The group's events say what holds that back, such as its queue's quota.";
+        candidate.running(input.kubectl("describe podgroups").to(advice))
+    } else {
+        candidate.suggesting("Look those words up in the manual of the scheduler, or of the plug-in that adds them.")
+    }
+}
+
+fn explain(input: &DiagnosisInput, reasons: &[Reason], message: &str) -> Candidate {
     let is_late =
         |reason: &&Reason| !matches!(reason.obstacle, Obstacle::Cordoned | Obstacle::Taint(_) | Obstacle::Selector);
     let late: Vec<_> = reasons.iter().filter(is_late).collect();
@@ -112,8 +154,8 @@ fn explain(input: &DiagnosisInput, reasons: &[Reason]) -> Candidate {
     let certainty = if late.iter().all(same_kind) { Confidence::High } else { Confidence::Medium };
     let candidate = match &main.obstacle {
         Obstacle::Resource(scarcest) => {
-            if let Some(taint) = taint_on_devices(input, reasons, scarcest) {
-                return tainted(&taint, &format!("the nodes that offer {scarcest}")).at_most(Confidence::Medium);
+            if let Some(candidate) = taints::on_devices(input, reasons, scarcest, message) {
+                return candidate;
             }
             let others = late.iter().filter_map(|reason| match &reason.obstacle {
                 Obstacle::Resource(name) if name != scarcest => Some(name.as_str()),
@@ -122,6 +164,11 @@ fn explain(input: &DiagnosisInput, reasons: &[Reason]) -> Candidate {
             resources::insufficient(input, &[scarcest.as_str()].into_iter().chain(others).collect::<Vec<_>>(), main.nodes)
         }
         Obstacle::Claim => unbound_claim(input, main),
+        Obstacle::Unknown if main.nodes == 0 => quoted(input, &main.text),
+        Obstacle::Unknown => quoted(input, &format!("{} {}", main.nodes, main.text)),
+        Obstacle::VolumeInUse => found(Cause::VolumeMountFailed, format!("The Pod's volume{} is in use by another Pod, and only one may use it at a time.", claims(input)))
+            .suggesting("Stop the Pod that holds it, or give each Pod a claim of its own. A Deployment with a ReadWriteOncePod claim needs one replica and strategy: Recreate.")
+            .running(input.kubectl("describe pvc").to("See which Pod holds it, under Used By.")),
         Obstacle::HostPort => found(Cause::PortInUse, "The Pod cannot be scheduled: a host port that it asks for is taken on every node that it may use.".into())
             .at_most(Confidence::Medium)
             .suggesting("Drop hostPort or hostNetwork, or run at most one such Pod for each node, with maxSurge: 0 for rollouts."),
@@ -134,26 +181,6 @@ fn explain(input: &DiagnosisInput, reasons: &[Reason]) -> Candidate {
     candidate.at_most(certainty)
 }
 
-/// The taint that keeps the Pod off the only nodes that have the device that it wants.
-fn taint_on_devices(input: &DiagnosisInput, reasons: &[Reason], resource: &str) -> Option<String> {
-    let (_, device) = resource.split_once('/')?;
-    let offers = |group: &&NodeGroup| amount(&group.allocatable, resource).is_some_and(|(_, count)| count > 0.0);
-    let offering: Vec<_> =
-        input.occurrence.candidates.iter().filter(offers).filter(|group| !group.selector_mismatch).collect();
-    if offering.is_empty() {
-        return taints(reasons).find(|taint| taint.contains(device)).map(str::to_owned);
-    }
-    let all_tainted = offering.iter().all(|group| !group.untolerated_taints.is_empty());
-    offering.first()?.untolerated_taints.first().filter(|_| all_tainted).cloned()
-}
-
-fn taints(reasons: &[Reason]) -> impl Iterator<Item = &str> {
-    reasons.iter().filter_map(|reason| match &reason.obstacle {
-        Obstacle::Taint(taint) => Some(taint.as_str()),
-        _ => None,
-    })
-}
-
 /// Every node is cordoned, tainted or not selected. The question is which of them the Pod was meant for.
 fn excluded_everywhere(input: &DiagnosisInput, reasons: &[Reason]) -> Candidate {
     let has = |obstacle: Obstacle| reasons.iter().any(|reason| reason.obstacle == obstacle);
@@ -163,7 +190,21 @@ fn excluded_everywhere(input: &DiagnosisInput, reasons: &[Reason]) -> Candidate 
             .suggesting("Add nodes, or find why they do not register.");
     }
     let groups = &input.occurrence.candidates;
-    let selected: Vec<_> = groups.iter().filter(|group| !group.selector_mismatch).collect();
+    let wants_control_plane = ["control", "master", "etcd"]
+        .iter()
+        .any(|role| selector(input).contains(&format!("node-role.kubernetes.io/{role}")));
+    let (reserved, selected): (Vec<_>, Vec<_>) =
+        groups.iter().filter(|group| !group.selector_mismatch).partition(|group| taints::is_reserved(group));
+    let is_aimed_at_them = wants_control_plane || selector(input).contains("hostname") || !has(Obstacle::Selector);
+    if selected.is_empty()
+        && is_aimed_at_them
+        && let Some(group) = reserved.first()
+    {
+        let taints = &group.untolerated_taints;
+        return taints::only_control_plane(
+            taints.iter().find(|taint| is_control_plane(taint)).or(taints.first()).map_or("", |taint| taint),
+        );
+    }
     let mut barring: Vec<&str> =
         selected.iter().flat_map(|group| &group.untolerated_taints).map(String::as_str).collect();
     let mut certainty = Confidence::High;
@@ -174,7 +215,6 @@ fn excluded_everywhere(input: &DiagnosisInput, reasons: &[Reason]) -> Candidate 
         let is_barred = !barring.is_empty() || selected.iter().any(|group| group.unschedulable);
         if !is_barred {
             // Without the nodes to look at, a taint that shares a word with the selector marks the intended pool.
-            let wants_control_plane = selector.contains("node-role.kubernetes.io/");
             let suspects: Vec<_> =
                 taints(reasons).filter(|taint| wants_control_plane || !is_control_plane(taint)).collect();
             let shares_word = |taint: &&str| {
@@ -205,27 +245,12 @@ fn excluded_everywhere(input: &DiagnosisInput, reasons: &[Reason]) -> Candidate 
             "The Pod cannot be scheduled: the nodes that it could use are cordoned or not ready.".into(),
         )
         .at_most(Confidence::Medium)
-        .running(Command::new("kubectl get nodes").to("See which, and uncordon them once their maintenance is over.")),
-        None => tainted("", "the nodes that it could use"),
-    }
-}
-
-fn tainted(taint: &str, nodes: &str) -> Candidate {
-    let named = if taint.is_empty() { "a taint".into() } else { format!("the taint {taint}") };
-    let key = taint.split(['=', ':']).next().unwrap_or_default();
-    let advice = match key {
-        "" => "Add a toleration for the taint, or add nodes without it.".into(),
-        _ if key.starts_with("node.kubernetes.io/") || key.starts_with("node.cloudprovider.") => {
-            "Kubernetes sets that taint while a node is unfit: mend the node rather than tolerate it.".into()
-        }
-        _ => format!(
-            "If the Pod belongs there, add tolerations: [{{key: \"{key}\", operator: Exists}}]; otherwise add nodes without the taint."
+        .running(
+            Command::new("kubectl get nodes")
+                .to("See which workers are cordoned, and uncordon those whose maintenance is over."),
         ),
-    };
-    found(Cause::UntoleratedTaint, format!("The Pod does not tolerate {named} on {nodes}.")).suggesting(advice).running(
-        Command::new("kubectl get nodes -o custom-columns=NAME:.metadata.name,TAINTS:.spec.taints[*].key")
-            .to("List the nodes' taints."),
-    )
+        None => tainted("", "the nodes that it could use").at_most(Confidence::Medium),
+    }
 }
 
 fn selector(input: &DiagnosisInput) -> String {

@@ -4,7 +4,7 @@ use super::{
     candidate::{Candidate, Weight},
     command::Command,
     input::{DiagnosisInput, event_origin, event_quote},
-    log,
+    log, pulls,
     quote::{clip, quote, quote_around},
     refine::refine,
     values::Values,
@@ -57,7 +57,9 @@ fn event_source(event: &EventRecord) -> Option<RuleSource> {
         "InspectFailed" | "ErrImageNeverPull" => Some(RuleSource::ImagePull),
         "Failed" => Some(RuleSource::ContainerStart),
         "FailedMount" | "FailedAttachVolume" | "FailedMapVolume" => Some(RuleSource::Mount),
-        "FailedCreatePodSandBox" | "FailedCreatePodContainer" | "NetworkNotReady" => Some(RuleSource::Sandbox),
+        "FailedCreatePodSandBox" | "FailedCreatePodContainer" | "NetworkNotReady" | "FailedPrepareDynamicResources" => {
+            Some(RuleSource::Sandbox)
+        }
         "FailedCreate" | "ReplicaSetCreateError" => Some(RuleSource::Admission),
         _ => None,
     }
@@ -104,7 +106,13 @@ fn messages(input: &DiagnosisInput) -> Vec<Message> {
 }
 
 pub fn candidate(input: &DiagnosisInput) -> Option<Candidate> {
-    let messages = messages(input);
+    let mut messages = messages(input);
+    let mut certainty = Confidence::High;
+    for message in messages.iter_mut().filter(|message| message.source == RuleSource::ImagePull) {
+        if let Some((attempt, how_sure)) = pulls::definite_answer(input.signatures, &message.text) {
+            (message.text, certainty) = (attempt.to_owned(), certainty.min(how_sure));
+        }
+    }
     let matched: Vec<_> = messages
         .iter()
         .filter_map(|message| Some((message, input.signatures.best(message.source, &message.text)?)))
@@ -131,6 +139,7 @@ pub fn candidate(input: &DiagnosisInput) -> Option<Candidate> {
     let quotes = [(*message, found)].into_iter().chain(agreeing.take(1).map(|(other, its)| (*other, its)));
     let weight = if found.rule.cause == Cause::Unknown { Weight::Hint } else { Weight::Stated };
     let candidate = Candidate::of(values.finding(), weight)
+        .at_most(certainty)
         .citing(quotes.flat_map(|(message, found)| message.quotes(found.span.end)));
     Some(next_steps(input, &values, refine(input, &values, candidate)))
 }
@@ -148,7 +157,11 @@ fn next_steps(input: &DiagnosisInput, values: &Values, candidate: Candidate) -> 
         Cause::ImageNotFound => {
             candidate.running(Command::new("docker manifest inspect").value(image).to("Ask the registry for it."))
         }
-        Cause::ImagePullDenied => pull_secrets(input, candidate),
+        Cause::ImagePullDenied if !candidate.finding.rule.starts_with("image-policy") => pull_secrets(input, candidate),
+        Cause::InvalidImageName if candidate.finding.rule == "image-short-name" && !image.is_empty() => {
+            let library = if image.contains('/') { "" } else { "library/" };
+            candidate.first_suggesting(format!("If the image is Docker Hub's, write docker.io/{library}{image}."))
+        }
         _ => candidate,
     }
 }
@@ -175,6 +188,16 @@ pub fn rejected(input: &DiagnosisInput) -> Option<Candidate> {
             format!("it has too little {} left", reason.trim_start_matches("OutOf").replace("pods", "room for Pods")),
             "Lower the request or free the node. A Pod that sets nodeName bypasses the scheduler, which would have waited for room.",
         ),
+        "VolumeAttachmentLimitExceeded" => (
+            Cause::InsufficientResources,
+            "it can attach no more volumes".into(),
+            "Spread Pods with volumes over more nodes, or use a node type that allows more attachments. A Pod that a controller replaces is scheduled afresh.",
+        ),
+        "PodFeatureUnsupported" | "PodLevelResourcesNotSupported" | "InitContainerRestartPolicyForbidden" => (
+            Cause::NodeSelectorMismatch,
+            "it lacks a feature that the Pod uses".into(),
+            "Select nodes whose kubelet and runtime have the feature that the message names, or do without it.",
+        ),
         "UnexpectedAdmissionError" => (
             Cause::InsufficientResources,
             "a device that it asks for could not be allocated".into(),
@@ -198,23 +221,24 @@ pub fn rejected(input: &DiagnosisInput) -> Option<Candidate> {
         "TaintToleration" => (
             Cause::UntoleratedTaint,
             "it has a taint that the Pod does not tolerate".into(),
-            "Add a toleration, or let the scheduler choose the node.",
+            "Leave out nodeName, so that the scheduler chooses a node that the Pod may use.",
         ),
-        "SysctlForbidden" | "AppArmor" => (
+        "SysctlForbidden" | "AppArmor" | "SupplementalGroupsPolicyNotSupported" => (
             Cause::SecurityContextConflict,
             "it does not allow the Pod's security settings".into(),
             "Remove the setting, or enable it on the node's kubelet.",
         ),
         "NodeShutdown" | "Evicted" | "" => return None,
         other if input.occurrence.symptom == Symptom::Rejected => {
-            (Cause::AdmissionDenied, format!("of {other}"), "See the kubelet's message for what it objects to.")
+            (Cause::Unknown, format!("of {other}"), "See the kubelet's message for what it objects to.")
         }
         _ => return None,
     };
-    let confidence = if pod.reason.starts_with("OutOf") || cause == Cause::NodeSelectorMismatch {
-        Confidence::High
-    } else {
-        Confidence::Medium
+    let confidence = match cause {
+        _ if pod.reason.starts_with("OutOf") || pod.reason == "VolumeAttachmentLimitExceeded" => Confidence::High,
+        Cause::NodeSelectorMismatch => Confidence::High,
+        Cause::Unknown => Confidence::Low,
+        _ => Confidence::Medium,
     };
     let summary = format!("The kubelet on {node} refused the Pod because {what}.");
     Some(

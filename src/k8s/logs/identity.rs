@@ -54,12 +54,12 @@ impl LogTarget {
             let has_run = container.is_some_and(|(_, status)| !status.container_id.is_empty());
             return Self::Namesake { created_at: pod.metadata.creation_timestamp, has_run };
         }
-        let Some((role, status)) = container else { return Self::Forgotten { next_started_at: None } };
+        let Some((_, status)) = container else { return Self::Forgotten { next_started_at: None } };
         let (state, last) = (&status.state, status.last_state.terminated.as_ref());
         let started_at = state.running.as_ref().and_then(|running| running.started_at);
         let started_at = started_at.or(state.terminated.as_ref().and_then(|ended| ended.started_at));
         let is_last = last.is_some_and(|last| last.container_id == instance.container_id);
-        let restarts = pod.restarts(role);
+        let restarts = pod.restarts(&status.name);
         match () {
             () if is_last && started_at.is_none() => Self::Waiting,
             () if status.container_id == instance.container_id || (!restarts && status.restart_count == 0) => {

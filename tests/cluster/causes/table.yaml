@@ -1,15 +1,16 @@
 # One workload for each row: a Pod that runs `script` and is not restarted, unless `kind` says otherwise. `container`,
 # `pod` and `spec` are merged into the container, the Pod's spec and the controller's spec. The diagnosis must have
 # `cause`, the text in `says`, and not that in `omits`. Once the Pod runs, `delete` deletes it and `rival` starts a copy
-# of higher priority. GATEWAY is the address of the test registries.
-- {name: oom, cause: OutOfMemory, says: 32Mi, script: "head -c 200m /dev/zero | tail", container: {resources: {limits: {memory: 32Mi}}}}
+# of higher priority. GATEWAY is the address of the test registries. Rows with `start_up` are also run under crun.
+- {name: oom, start_up: true, cause: OutOfMemory, says: 32Mi, script: "head -c 200m /dev/zero | tail", container: {resources: {limits: {memory: 32Mi}}}}
 - {name: shm, cause: SharedMemoryExhausted, script: "dd if=/dev/zero of=/dev/shm/big bs=1M count=80"}
 
-- {name: no-command, cause: CommandNotFound, says: pyton, container: {command: [pyton]}}
+- {name: no-command, start_up: true, cause: CommandNotFound, says: pyton, container: {command: [pyton]}}
 - {name: no-command-in-shell, cause: CommandNotFound, says: pyton, script: pyton train.py}
-- {name: one-string, cause: CommandNotFound, says: separate elements, container: {command: [sleep 5]}}
-- {name: no-run-bit, cause: CommandNotExecutable, container: {command: [/etc/hosts]}}
+- {name: one-string, start_up: true, cause: CommandNotFound, says: separate elements, container: {command: [sleep 5]}}
+- {name: no-run-bit, start_up: true, cause: CommandNotExecutable, container: {command: [/etc/hosts]}}
 - name: foreign-binary
+  start_up: true
   cause: WrongArchitecture
   # An ELF header for s390x.
   pod:
@@ -20,6 +21,26 @@
         volumeMounts: &work [{name: work, mountPath: /work}]
         command: [sh, -c, 'head -c 4096 /bin/busybox >/work/app; printf "\026\000" | dd of=/work/app bs=1 seek=18 conv=notrunc; chmod +x /work/app']
   container: {command: [/work/app], volumeMounts: *work}
+- {name: runs-a-folder, start_up: true, cause: CommandNotExecutable, container: {command: [/etc]}}
+- name: no-shebang
+  start_up: true
+  cause: CommandNotExecutable
+  says: "#!"
+  pod: &scripts
+    volumes: [{name: work, emptyDir: {}}]
+    initContainers:
+      - name: write
+        image: busybox:lab
+        volumeMounts: *work
+        command: [sh, -c, 'cd /work; echo true >plain.sh; echo "#!/bin/zsh" >zsh.sh; chmod +x *.sh']
+  container: {command: [/work/plain.sh], volumeMounts: *work}
+- {name: no-interpreter, start_up: true, cause: CommandNotFound, says: interpreter, pod: *scripts, container: {command: [/work/zsh.sh], volumeMounts: *work}}
+- {name: folder-on-file, start_up: true, cause: VolumeMountFailed, pod: {volumes: [{name: work, emptyDir: {}}]}, container: {volumeMounts: [{name: work, mountPath: /bin/busybox}]}}
+- name: inside-read-only
+  start_up: true
+  cause: VolumeMountFailed
+  pod: {volumes: [{name: work, emptyDir: {}}, {name: inner, emptyDir: {}}]}
+  container: {volumeMounts: [{name: work, mountPath: /work, readOnly: true}, {name: inner, mountPath: /work/inner}]}
 - {name: bad-flag, cause: InvalidArguments, says: at --hostv, container: {command: [ls, --hostv]}}
 - {name: bad-config, cause: InvalidConfig, script: "echo nonsense >/tmp/a.conf; httpd -p 8080 -c /tmp/a.conf; exit 1"}
 - {name: missing-file, cause: MissingFile, says: "docker run --rm --entrypoint cat busybox:lab /path/to/missing/file", container: {command: [cat, /path/to/missing/file]}}
@@ -68,7 +89,7 @@
 
 - {name: no-configmap, cause: MissingConfigMap, says: settings, pod: {volumes: [{name: work, configMap: {name: settings}}]}, container: {volumeMounts: *work}}
 - {name: no-secret, cause: MissingSecret, says: database, container: {envFrom: [{secretRef: {name: database}}]}}
-- {name: runs-as-root, cause: SecurityContextConflict, container: {securityContext: {runAsNonRoot: true}}}
+- {name: runs-as-root, start_up: true, cause: SecurityContextConflict, container: {securityContext: {runAsNonRoot: true}}}
 - {name: no-host-path, cause: VolumeMountFailed, pod: {volumes: [{name: work, hostPath: {path: /no/such/folder, type: Directory}}]}, container: {volumeMounts: *work}}
 - {name: no-sandbox, cause: SandboxCreationFailed, pod: {runtimeClassName: causes-unconfigured}}
 

@@ -23,11 +23,14 @@ pub(super) struct Ending {
 }
 
 impl Ending {
-    pub fn of(ended: &Terminated) -> Option<Self> {
-        let is_lost = ended.reason == "Unknown" || (ended.exit_code == 255 && ended.reason.is_empty());
+    /// CRI-O forgets its containers at boot, so their ends have no time but `found_gone_at`.
+    pub fn of(ended: &Terminated, found_gone_at: Option<Timestamp>) -> Option<Self> {
+        let found_gone_at = found_gone_at.filter(|_| ended.is_untraced());
+        let is_lost =
+            found_gone_at.is_some() || ended.reason == "Unknown" || (ended.exit_code == 255 && ended.reason.is_empty());
         let by_signal = matches!(ended.exit_code, 137 | 143 | 255);
         let is_established = ended.run_time().is_some_and(|time| time >= ESTABLISHED);
-        let at = ended.finished_at.filter(|at| at.as_second() > 0)?;
+        let at = ended.finished_at.filter(|at| at.as_second() > 0).or(found_gone_at)?;
         (ended.reason != "OOMKilled" && (is_lost || by_signal || is_established)).then_some(Self {
             started: ended.started_at,
             at,

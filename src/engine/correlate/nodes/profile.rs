@@ -76,7 +76,9 @@ pub(super) fn leaving_reason(node: &Node) -> Option<&'static str> {
         | "aws-node-termination-handler/spot-itn"
         | "aws-node-termination-handler/rebalance-recommendation" => Some("spot_reclaim"),
         "aws-node-termination-handler/asg-lifecycle-termination" => Some("scale_down"),
-        "node.cloudprovider.kubernetes.io/shutdown" => Some("shutdown"),
+        "node.cloudprovider.kubernetes.io/shutdown" | "aws-node-termination-handler/scheduled-maintenance" => {
+            Some("shutdown")
+        }
         _ => None,
     });
     let is_shutting_down = node.ready().is_some_and(|ready| ready.message.contains("node is shutting down"));

@@ -31,9 +31,15 @@ impl NodeRecord {
         for (role, status) in pod.containers() {
             for ended in status.last_state.terminated.iter().chain(&status.state.terminated) {
                 let has_finished = ended.exit_code == 0 && (role == ContainerRole::Init || pod.runs_to_completion());
-                let Some(ending) = Ending::of(ended).filter(|_| !has_finished) else { continue };
+                let Some(ending) = Ending::of(ended, pod.found_gone_at(status)).filter(|_| !has_finished) else {
+                    continue;
+                };
                 let container = Key::of((&pod.metadata.uid, &status.name));
-                let is_known = |end: &End| end.container == container && end.ending == ending;
+                // The estimate of an untraced end's time moves as its Pod starts again.
+                let is_same_loss = |end: &End| {
+                    ended.is_untraced() && end.ending.is_lost && end.ending.at.duration_since(ending.at).abs() <= WINDOW
+                };
+                let is_known = |end: &End| end.container == container && (end.ending == ending || is_same_loss(end));
                 if now.duration_since(ending.at) > LOOK_BACK || self.ends.iter().any(is_known) {
                     continue;
                 }

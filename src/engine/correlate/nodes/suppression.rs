@@ -87,12 +87,15 @@ impl FailureRef {
     fn of(failure: &Failure) -> Option<Self> {
         let pod = failure.pod.as_ref()?;
         let ended = failure.container.as_ref().and_then(|container| container.terminated.as_ref());
+        // The kubelet also loses track of containers that it removes itself.
+        let is_deleted = pod.object.as_ref().is_some_and(|pod| pod.metadata.deletion_timestamp.is_some());
+        let found_gone_at = Some(failure.at).filter(|_| failure.symptom == Symptom::Exited && !is_deleted);
         Some(Self {
             node: Key::of(&pod.node),
             pod: Key::of(&pod.uid),
             symptom: failure.symptom,
             at: failure.at,
-            ending: ended.and_then(Ending::of),
+            ending: ended.and_then(|ended| Ending::of(ended, found_gone_at)),
             pod_created: pod.created,
             started: ended.and_then(|ended| ended.started_at),
         })

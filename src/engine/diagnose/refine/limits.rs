@@ -17,7 +17,7 @@ pub const TINY_LIMIT: f64 = 16.0 * MIB;
 const HEAP_SHARE: f64 = 0.75;
 
 static HELPER_DIED: Fixed = Fixed::new(
-    r"init-p|final child's pid|signal: killed|container that has stopped|container init caused|did not terminate|procReady not received|container process is already dead|cannot allocate memory",
+    r"init-p|final child's pid|signal: killed|container that has stopped|container init caused|did not terminate|procReady not received|container process is already dead|cannot allocate memory|read from the init process|sync socket",
 );
 static SHARED_MEMORY: Fixed = Fixed::new(r"SemLock|shared_memory|shm_open|_share_(?:fd|filename)|/dev/shm");
 
@@ -59,7 +59,12 @@ pub fn with_limits(input: &DiagnosisInput, candidate: Candidate) -> Candidate {
         ))
     });
     let Some((limit, bytes)) = input.memory_limit() else { return candidate.citing(heap_quote) };
-    let candidate = candidate.citing([input.spec_quote(&format!("limits.memory: {limit}"))]).citing(heap_quote);
+    let (field, which) = if input.has_own_memory_limit() {
+        ("limits.memory", "the memory limit")
+    } else {
+        ("spec.resources.limits.memory", "the Pod's spec.resources.limits.memory, which its containers share")
+    };
+    let candidate = candidate.citing([input.spec_quote(&format!("{field}: {limit}"))]).citing(heap_quote);
     let fitting_heap = format_bytes((bytes * HEAP_SHARE) as u64);
     let heap_bytes = heap.map(|heap| heap.bytes as f64);
     if candidate.finding.cause == Cause::RuntimeHeapExhausted {
@@ -82,7 +87,7 @@ pub fn with_limits(input: &DiagnosisInput, candidate: Candidate) -> Candidate {
         None => {
             let doubled = format_bytes((bytes * 2.0).max(64.0 * MIB) as u64);
             candidate.suggesting(format!(
-                "Raise the memory limit, say to {doubled}. If use grows until it meets any limit, look for a leak."
+                "Raise {which}, say to {doubled}. If use grows until it meets any limit, look for a leak."
             ))
         }
     }

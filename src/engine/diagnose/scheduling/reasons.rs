@@ -1,4 +1,4 @@
-//! Parses the scheduler's count of nodes for each reason, in today's wording and the old.
+//! Parses the scheduler's count of nodes for each reason, in today's wording, the old, and Volcano's.
 
 use crate::text::pattern::Fixed;
 
@@ -16,6 +16,10 @@ pub enum Obstacle {
     Claim,
     VolumeZone,
     Affinity,
+    /// Another Pod holds a volume that only one may use.
+    VolumeInUse,
+    /// Words that are not understood, and can only be quoted.
+    Unknown,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -27,13 +31,31 @@ pub struct Reason {
 
 pub fn parse(message: &str) -> Vec<Reason> {
     let message = message.split(" preemption: ").next().unwrap_or_default();
-    let list = ["are available: ", "predicates:: ", "predicates: "].iter().find_map(|start| message.split_once(start));
-    let items =
-        list.map_or(message, |(_, list)| list).split(", ").flat_map(|item| item.split(". ")).flat_map(str::lines);
-    items.filter_map(|item| reason(item.trim().trim_end_matches(['.', ',']))).collect()
+    let starts = ["are available: ", "are unavailable: ", "predicates:: ", "predicates: "];
+    let list = starts.iter().find_map(|start| message.split_once(start)).map(|(_, list)| list);
+    if list.is_none() && is_about_a_gang(message) {
+        return Vec::new();
+    }
+    let items = list.unwrap_or(message).split(", ").flat_map(|item| item.split(". ")).flat_map(str::lines);
+    let reasons = items.map(|item| reason(item.trim().trim_end_matches(['.', ',']))).enumerate();
+    // Only the first item can be a reason with no count. Later ones continue a sentence, or are afterthoughts.
+    let is_reason = |(position, reason): &(usize, Reason)| {
+        reason.obstacle != Obstacle::Unknown || (list.is_some() && (reason.nodes > 0 || *position == 0))
+    };
+    reasons.filter(is_reason).map(|(_, reason)| reason).collect()
 }
 
-fn reason(item: &str) -> Option<Reason> {
+/// Such a message counts the Pods that must start together, and not nodes.
+pub fn is_about_a_gang(message: &str) -> bool {
+    ["minAvailable", "in gang", "pod group", "PodGroup"].iter().any(|words| message.contains(words))
+}
+
+pub fn is_about_a_device_claim(text: &str) -> bool {
+    let lower = text.to_ascii_lowercase();
+    ["resourceclaim", "device class", "allocate devices"].iter().any(|words| lower.contains(words))
+}
+
+fn reason(item: &str) -> Reason {
     let leading = item.split_once(' ').and_then(|(count, text)| Some((count.parse().ok()?, text)));
     let trailing =
         || item.strip_suffix(')')?.rsplit_once(" (").and_then(|(text, count)| Some((count.parse().ok()?, text)));
@@ -42,8 +64,14 @@ fn reason(item: &str) -> Option<Reason> {
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
     let obstacle = if let Some(resource) = text.strip_prefix("Insufficient ") {
         Obstacle::Resource(resource.to_owned())
-    } else if says(&["too many pods"]) {
+    } else if says(&["too many pods", "pod number exceeded"]) {
         Obstacle::Resource("pods".into())
+    } else if says(&["resource fit failed"]) {
+        Obstacle::Resource("CPU, memory or devices".into())
+    } else if is_about_a_device_claim(text) {
+        Obstacle::Unknown
+    } else if says(&["readwriteoncepod", "no available disk", "nodiskconflict"]) {
+        Obstacle::VolumeInUse
     } else if says(&["max volume count", "maxvolumecount"]) {
         Obstacle::Resource("volume attachments".into())
     } else if says(&["cannot allocate all claims"]) {
@@ -54,6 +82,7 @@ fn reason(item: &str) -> Option<Reason> {
         "volume zone",
         "volumezone",
         "volumenodeaffinity",
+        "plugin(s) [volumebinding]",
     ]) {
         Obstacle::VolumeZone
     } else if says(&[
@@ -67,7 +96,14 @@ fn reason(item: &str) -> Option<Reason> {
     } else if says(&["taint"]) {
         let taint = TAINT.group(text, "it").unwrap_or_default();
         Obstacle::Taint(taint.trim_end_matches([':', ' ']).replace(": ", "="))
-    } else if says(&["unschedulable", "were not ready", "nodenotready", "pressure", "out of disk"]) {
+    } else if says(&[
+        "were unschedulable",
+        "nodeunschedulable",
+        "were not ready",
+        "nodenotready",
+        "pressure",
+        "out of disk",
+    ]) {
         Obstacle::Cordoned
     } else if says(&["node affinity", "node selector", "nodeselector", "requested node name", "nodeaffinity"]) {
         Obstacle::Selector
@@ -76,9 +112,9 @@ fn reason(item: &str) -> Option<Reason> {
     } else if says(&["affinity", "topology spread"]) {
         Obstacle::Affinity
     } else {
-        return None;
+        Obstacle::Unknown
     };
-    Some(Reason { nodes, obstacle, text: text.to_owned() })
+    Reason { nodes, obstacle, text: text.to_owned() }
 }
 
 #[cfg(test)]

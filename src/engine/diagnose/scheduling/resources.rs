@@ -31,6 +31,14 @@ pub fn insufficient(input: &DiagnosisInput, resources: &[&str], nodes: u32) -> C
     let request =
         |resource| amount(&input.pod.requests, resource).or_else(|| amount(&input.container.requests, resource));
     let autoscaler = input.events(&["NotTriggerScaleUp", "FailedScaleUp"]).next();
+    if resource == "devices" {
+        return found(format!("No free device fits the Pod's ResourceClaims on {those}."))
+            .at_most(Confidence::Medium)
+            .citing(autoscaler.map(event_quote))
+            .running(input.kubectl("get resourceslices,resourceclaims").to(
+                "See whether the driver publishes devices that the claim's selectors match, and whether other claims hold them.",
+            ));
+    }
     let Some((written, wanted)) = request(resource) else {
         let lack = match resource {
             "pods" => "room for more Pods".into(),

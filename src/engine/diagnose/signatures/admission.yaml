@@ -35,6 +35,22 @@
   examples:
     - 'pods "a" is forbidden: violates PodSecurity "restricted:latest": allowPrivilegeEscalation != false'
 
+# OpenShift lists every constraint, and quotes the names of those that the Pod may not use anyway.
+- name: security-context-constraint
+  cause: AdmissionDenied
+  source: Admission
+  priority: 60
+  match:
+    - 'any security context constraint: .*?provider (?P<name>[\w.-]+): \.?(?P<problem>.+?)(?:, provider "|\]?$)'
+    - 'any security context constraint: .*?(?P<problem>\b(?:spec|pod|metadata)\.\S+: .+?)(?:, provider "|\]?$)'
+    - 'any security context constraint'
+  summary: 'OpenShift''s security context constraint[ {name}] refuses the Pod[: {problem}].'
+  suggestions:
+    - Leave out runAsUser and fsGroup, which OpenShift assigns, and whatever else the message names. If the Pod needs them, have its service account granted a constraint that allows them, such as nonroot-v2.
+  examples:
+    - 'pods "a-" is forbidden: unable to validate against any security context constraint: [provider "anyuid": Forbidden: not usable by user or serviceaccount, provider restricted-v2: .spec.securityContext.hostNetwork: Invalid value: true: Host network is not allowed to be used]'
+    - 'pods "a-" is forbidden: unable to validate against any security context constraint: [spec.volumes[0]: Invalid value: "hostPath": hostPath volumes are not allowed to be used]'
+
 - name: policy-denied
   cause: AdmissionDenied
   source: Admission

@@ -3,13 +3,49 @@
   cause: InvalidImageName
   source: ImagePull
   priority: 78
-  match: ['InvalidImageName|invalid reference format|couldn.t parse image|must be lowercase|Failed to apply default image tag|short[ -]name .{0,120}(?:enforcing|did not resolve)']
+  match: ['InvalidImageName|invalid reference format|couldn.t parse image|must be lowercase|Failed to apply default image tag']
   summary: 'The image name[ {image}] is not valid.'
   suggestions:
     - Look for capitals, spaces, a URL scheme, an empty tag, or a template value that was never filled in.
   examples:
     - 'invalid reference format: repository name must be lowercase'
+
+- name: image-short-name
+  cause: InvalidImageName
+  source: ImagePull
+  priority: 79
+  match: ['short[ -]name .{0,300}(?:enforcing|enforced|did not resolve)']
+  summary: 'The image name[ {image}] has no registry, and this node''s runtime will not guess one.'
+  suggestions:
+    - Begin the image's name with its registry.
+  examples:
     - 'short name mode is enforcing, but image name app:1 returns ambiguous list'
+    - 'short-name resolution enforced but cannot prompt without a TTY'
+    - 'short-name "app:1" did not resolve to an alias and no unqualified-search registries are defined in "/etc/containers/registries.conf"'
+
+- name: image-policy-registry
+  cause: ImagePullDenied
+  source: ImagePull
+  priority: 78
+  match: ['Running image \S+ is rejected by policy|registry \S+ is blocked in']
+  summary: 'The node''s policy does not allow the registry of the image[ {image}].'
+  suggestions:
+    - Use a copy in a registry that is allowed, or have this one added; on OpenShift that is registrySources in image.config.openshift.io/cluster.
+  examples:
+    - 'SignatureValidationFailed: Source image rejected: Running image docker://r.example/app:1 is rejected by policy.'
+    - 'initializing source docker://r.example/app:1: registry r.example is blocked in /etc/containers/registries.conf or /etc/containers/registries.conf.d'
+
+- name: image-policy-signature
+  cause: ImagePullDenied
+  source: ImagePull
+  priority: 77
+  match: ['Source image rejected: (?P<problem>.+)', 'SignatureValidationFailed|A signature was required|None of the signatures were accepted']
+  summary: 'The node''s signature policy refuses the image[ {image}][: {problem}].'
+  suggestions:
+    - Sign the image with a key that the node's policy.json trusts, and copy its signatures along with it. Pull Secrets play no part.
+  examples:
+    - 'Source image rejected: A signature was required, but no signature exists'
+    - 'SignatureValidationFailed: Source image rejected: Signature for identity "r.example/other:1" is not accepted'
 
 - name: registry-rate-limit
   cause: RegistryRateLimited

@@ -57,7 +57,7 @@
   source: ContainerStart
   priority: 62
   confidence: Medium
-  match: ['(?:apparmor|seccomp) profile|unable to (?:apply caps|setup user|find user)|no users found|cannot set[ug]id|privileged containers? (?:are|is) not allowed|unknown capability']
+  match: ['(?:apparmor|seccomp) profile|unable to (?:apply caps|setup user|find user)|no users found|cannot set[ug]id|privileged containers? (?:are|is) not allowed|unknown capability|setres[ug]id to|setgroups: |capset: |attr/(?:keycreate|exec)`']
   summary: 'The runtime cannot apply the container''s security settings[: {message}].'
   suggestions:
     - Check the user, capabilities and profiles in the securityContext against what the image and the node provide.
@@ -68,12 +68,13 @@
   cause: OutOfMemory
   source: ContainerStart
   priority: 72
-  match: &no-memory ['OOM-killed|memory limit (?:\d+ )?too low|Minimum memory limit|unable to set memory limit|memory\.(?:max|limit_in_bytes).{0,40}busy']
+  match: &no-memory ['OOM-killed|memory limit (?:\d+ |could be )?too low|Minimum memory limit|unable to set memory limit|memory\.(?:max|limit_in_bytes).{0,40}busy']
   summary: The memory limit is too small for the runtime even to start the container.
   suggestions:
     - The runtime needs several MiB of the limit for itself, so check the limit and its unit.
   examples:
     - 'runc create failed: container init was OOM-killed (memory limit too low?)'
+    - 'container create failed: OOM: the memory limit could be too low: read from the init process'
 
 - name: start-mount
   cause: VolumeMountFailed
@@ -81,35 +82,52 @@
   priority: 66
   match:
     - 'error mounting \W+[^"]+" to rootfs at \W+(?P<path>/[^"\\]*)'
+    - 'mount `[^`]*` to `(?P<path>[^`]+)`'
+    - '(?:mkdir(?:at)?|creat(?:e|ing)(?: file| directory)?|open(?:at2?)?|mount(?:_setattr)?) `(?P<path>[^`]+)`(?:: (?:Read-only file system|Not a directory|Is a directory)| since)'
+    - 'move mount|remount `'
     - 'error mounting|mounting .{1,300} to rootfs|failed to (?:prepare|create) subPath|mount a directory onto a file|error while creating mount source|is not a shared (?:or slave )?mount|failed to generate spec: failed to (?:mkdir|stat)|cannot find volume'
   summary: 'A volume cannot be mounted into the container[ at {path}].'
   suggestions:
     - Check that a subPath names a key that exists, that a file is not mounted on a directory or the reverse, and that the mount is not inside a read-only one.
   examples:
     - 'error mounting "/var/lib/kubelet/x" to rootfs at "/etc/a.conf": not a directory: unknown'
+    - 'container create failed: mkdir `secrets`: Read-only file system'
+
+- name: start-mount-source
+  cause: VolumeMountFailed
+  source: ContainerStart
+  priority: 64
+  match: ['(?:cannot stat|error stat.ing file) `(?P<path>[^`]+)`']
+  summary: 'The runtime cannot reach {path} on the node, to mount it into the container.'
+  suggestions:
+    - Check that the path exists on that node, and that the volume behind it is still mounted.
+  examples:
+    - 'container create failed: cannot stat `/mnt/data`: No such file or directory'
 
 - name: start-gpu
   cause: GpuFault
   source: ContainerStart
   priority: 65
   confidence: Medium
-  match: ['nvidia-container-cli: (?P<problem>.{1,150})']
+  match: ['nvidia-container-cli: (?P<problem>.{1,150})', '(?P<problem>error executing hook `[^`]*nvidia[^`]*`|unresolvable CDI devices \S*nvidia\S*)']
   summary: 'The NVIDIA runtime cannot give the container its GPU[: {problem}].'
   suggestions:
     - Check that nvidia-smi works on the node, and that its driver suits the image's CUDA version.
   examples:
     - 'error running hook #0: nvidia-container-cli: initialization error: nvml error: driver not loaded'
+    - 'container create failed: error executing hook `/usr/bin/nvidia-container-runtime-hook` (exit code: 1)'
 
 - name: start-working-directory
   cause: MissingFile
   source: ContainerStart
   priority: 63
-  match: ['chdir to cwd \W+(?P<path>/[^"\\]*).{0,80}(?:no such file|not a directory)']
-  summary: 'The container''s working directory {path} does not exist.'
+  match: ['chdir to cwd \W+(?P<path>/[^"\\]*).{0,80}(?:no such file|not a directory)', 'chdir(?: to `(?P<path>[^`]+)`)?: (?:No such file|Not a directory)']
+  summary: 'The container''s working directory[ {path}] does not exist.'
   suggestions:
     - Correct workingDir, or create the directory in the image.
   examples:
     - 'chdir to cwd ("/srv") set in config.json failed: no such file or directory'
+    - 'container create failed: chdir to `/srv`: No such file or directory'
 
 - name: start-not-found
   cause: CommandNotFound
@@ -118,7 +136,7 @@
   match:
     - 'exec: \W+?(?P<program>[^"\\]*)\W+: (?:executable file not found|stat .{1,300}(?:no such file|not a directory))'
     - 'executable file `(?P<program>[^`]*)` not found'
-    - 'executable file not found|exec.{0,200}no such file or directory|no command specified|Container command .{0,80}not found'
+    - 'executable file not found|exec.{0,200}no such file or directory|no command specified|cannot find `` in|executable path not specified|Container command .{0,80}not found'
   summary: 'The command[ {program}] is not in the image, or not on its PATH.'
   suggestions:
     - Check the spelling, and that this tag of the image has it; distroless images have no shell.
@@ -131,12 +149,14 @@
   priority: 60
   match:
     - 'exec:? \W*?(?P<program>[\w./-]+)\W*: (?:stat \S+ )?(?:permission denied|is a directory|operation not permitted)'
+    - 'the path `(?P<program>[^`]*)` (?:is not a regular file|exists but it is not executable)'
     - 'open executable: (?:Permission denied|Operation not permitted)|exec.{0,200}permission denied|is not executable'
   summary: 'The command[ {program}] exists but may not be executed.'
   suggestions:
     - 'Set its run bit in the image (chmod +x), or defaultMode: 0755 if it comes from a ConfigMap, and check that it is not a directory.'
   examples:
     - 'starting container process caused "exec: \"/app\": permission denied": unknown'
+    - 'container create failed: the path `/app/run` exists but it is not executable: Operation not permitted'
 
 - name: start-exec-format
   cause: WrongArchitecture
@@ -173,6 +193,17 @@
     - Check that the container's user may enter its working directory.
   examples:
     - 'chdir to cwd ("/home/nonroot") failed: permission denied'
+
+- name: image-policy-at-start
+  cause: ImagePullDenied
+  source: ContainerStart
+  priority: 70
+  match: ['SignatureValidationFailed|A signature was required|is rejected by policy']
+  summary: 'The node''s signature policy for this namespace refuses the image[ {image}].'
+  suggestions:
+    - Sign the image with a key that the policy trusts, or use one from a registry that it allows.
+  examples:
+    - 'SignatureValidationFailed: A signature was required, but no signature exists'
 
 - name: start-failed
   cause: Unknown
@@ -291,6 +322,28 @@
     - The runtime needs several MiB of the limit for itself, so check the limit and its unit.
   examples:
     - 'Failed to create pod sandbox: container init was OOM-killed (memory limit too low?)'
+
+- name: claimed-gpu
+  cause: GpuFault
+  source: Sandbox
+  priority: 66
+  confidence: Medium
+  match: ['Failed to prepare dynamic resources: (?:prepare dynamic resources: )?(?P<problem>.*(?:gpu|nvidia).*)']
+  summary: 'The node cannot prepare the GPU that the Pod has claimed: {problem}.'
+  suggestions: &dra-driver
+    - Check that the DRA driver's Pod runs on that node, and read its log.
+  examples:
+    - 'Failed to prepare dynamic resources: failed to get gRPC client for driver gpu.example.com: plugin name gpu.example.com not found in the list of registered DRA plugins'
+
+- name: claimed-device
+  cause: SandboxCreationFailed
+  source: Sandbox
+  priority: 65
+  match: ['Failed to prepare dynamic resources: (?:prepare dynamic resources: )?(?P<problem>.+)']
+  summary: 'The node cannot prepare a device that the Pod has claimed: {problem}.'
+  suggestions: *dra-driver
+  examples:
+    - 'Failed to prepare dynamic resources: prepare dynamic resources: DRA driver dra.net is not registered'
 
 - name: sandbox-addresses
   cause: SandboxCreationFailed

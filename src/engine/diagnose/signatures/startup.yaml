@@ -4,6 +4,7 @@
   priority: 76
   match:
     - '(?:exec |: )(?P<program>[\w./-]+): (?:cannot execute binary file: )?exec format error'
+    - 'exec container process `(?P<program>[^`]+)`: exec format error'
     - 'exec format error|cannot execute binary file|ENOEXEC'
   tags: [ExecFormat]
   summary: 'The program[ {program}] is built for another processor architecture (exec format error).'
@@ -42,6 +43,7 @@
   priority: 68
   match:
     - '^exec (?P<program>\S+): no such file or directory'
+    - 'exec container process [^`]*`(?P<program>[^`]+)`: no such file or directory'
     - 'exec (?:user|container) process.{0,80}no such file or directory'
     - '(?P<program>[^\s:]+): (?:\S+: bad interpreter: No such file|cannot execute: required file not found)'
   summary: 'The command[ {program}] cannot start, because it or its interpreter is not in the image.'
@@ -49,6 +51,7 @@
     - 'If the file is there, its #! line names a shell that the image lacks or ends in a Windows line break, or it is linked against another libc (glibc or musl).'
   examples:
     - 'exec /app/start.sh: no such file or directory'
+    - 'exec container process (missing dynamic library?) `/app/server`: No such file or directory'
 
 - name: command-not-found
   cause: CommandNotFound
@@ -89,6 +92,7 @@
   priority: 69
   match:
     - '(?:exec:? |fork/exec |can.t execute )["'']?(?P<program>[^\s:"'']+)\W?(?: failed)?: (?:cannot execute: )?(?:Permission denied|operation not permitted|is a directory)'
+    - 'exec container process `(?P<program>[^`]+)`: (?:permission denied|operation not permitted)'
     - 'exec (?:user|container) process.{0,80}(?:permission denied|operation not permitted)'
     - '(?:sh|: line \d+|: \d+|\[dumb-init\]):? (?P<program>\S*(?:/s?bin/[^\s:]+|\.sh|/gradlew|/mvnw|entrypoint)): Permission denied'
     - 'bad interpreter: Permission denied|\bspawn(?:Sync)? (?P<program>\S+) EACCES|Cannot run program.{0,200}error=13,'

@@ -1,15 +1,10 @@
 //! The facts of a container. The values of its environment never leave this module.
 
-use std::collections::BTreeMap;
-
-use k8s_openapi::{
-    api::core::v1 as core,
-    apimachinery::pkg::{api::resource::Quantity, util::intstr::IntOrString},
-};
+use k8s_openapi::{api::core::v1 as core, apimachinery::pkg::util::intstr::IntOrString};
 
 use super::{
     heap,
-    pod::{MAX_LISTED, container_spec},
+    pod::{MAX_LISTED, amounts, container_spec},
 };
 use crate::{
     api::{ContainerFacts, Handler, Mount, Probe, Security},
@@ -24,6 +19,8 @@ pub fn facts(pod: &Pod, spec: &core::PodSpec, name: &str, failed: Option<&Contai
     let (role, status) = pod.container(name).map(|(role, status)| (role, status.clone())).unwrap_or_default();
     let ended = failed.and_then(|failed| failed.terminated.as_ref());
     let resources = container.resources.clone().unwrap_or_default();
+    let mut limits = amounts(resources.limits);
+    limits.extend(amounts(pod.resources_in_force(name).and_then(|given| given.limits)));
     let hooks = container.lifecycle.clone().unwrap_or_default();
     let mount = |mount: &core::VolumeMount| Mount {
         path: mount.mount_path.clone(),
@@ -40,7 +37,7 @@ pub fn facts(pod: &Pod, spec: &core::PodSpec, name: &str, failed: Option<&Contai
         env_from: container.env_from.iter().flatten().take(MAX_LISTED).filter_map(env_source).collect(),
         heap: heap::largest(&container),
         requests: amounts(resources.requests),
-        limits: amounts(resources.limits),
+        limits,
         ports: container.ports.iter().flatten().take(MAX_LISTED).map(|port| port.container_port).collect(),
         mounts: container.volume_mounts.iter().flatten().take(MAX_LISTED).map(mount).collect(),
         liveness_probe: container.liveness_probe.as_ref().map(probe),
@@ -57,10 +54,6 @@ pub fn facts(pod: &Pod, spec: &core::PodSpec, name: &str, failed: Option<&Contai
         args: container.args.unwrap_or_default(),
         working_dir: container.working_dir.unwrap_or_default(),
     }
-}
-
-fn amounts(amounts: Option<BTreeMap<String, Quantity>>) -> BTreeMap<String, String> {
-    amounts.into_iter().flatten().take(MAX_LISTED).map(|(resource, amount)| (resource, amount.0)).collect()
 }
 
 fn env_source(source: &core::EnvFromSource) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use k8s_openapi::api::core::v1 as core;
+use k8s_openapi::{api::core::v1 as core, apimachinery::pkg::api::resource::Quantity};
 
 use crate::{
     api::{ContainerRole, OtherContainer, PodCondition, PodFacts, Volume, quantity},
@@ -14,7 +14,13 @@ use crate::{
 pub const MAX_LISTED: usize = 40;
 
 pub fn facts(pod: &Pod, spec: &core::PodSpec, container: &str, requests: &BTreeMap<String, f64>) -> PodFacts {
-    let shows_a_problem = |condition: &&Condition| condition.is_true() == (condition.kind == "DisruptionTarget");
+    let shows_a_problem = |condition: &&Condition| {
+        condition.is_true()
+            == matches!(
+                &*condition.kind,
+                "DisruptionTarget" | "PodResizePending" | "PodResizeInProgress" | "AllContainersRestarting"
+            )
+    };
     let others = pod.containers().filter(|(_, status)| status.name != container).take(MAX_LISTED);
     PodFacts {
         name: pod.metadata.name.clone(),
@@ -55,12 +61,16 @@ pub fn facts(pod: &Pod, spec: &core::PodSpec, container: &str, requests: &BTreeM
             .take(MAX_LISTED)
             .map(|gate| gate.name.clone())
             .collect(),
+        resource_claims: (spec.resource_claims.iter().flatten().take(MAX_LISTED))
+            .filter_map(|claim| claim.resource_claim_name.clone().or(claim.resource_claim_template_name.clone()))
+            .collect(),
         node_selector: spec.node_selector.clone().into_iter().flatten().take(MAX_LISTED).collect(),
         node_affinity: required_terms(spec).iter().take(MAX_LISTED).map(selector_syntax).collect(),
         requests: requests
             .iter()
             .map(|(resource, amount)| (resource.clone(), quantity::format(resource, *amount)))
             .collect(),
+        limits: amounts(spec.resources.clone().and_then(|resources| resources.limits)),
         volumes: spec.volumes.iter().flatten().take(MAX_LISTED).map(volume).collect(),
         other_containers: others.map(|(role, status)| other_container(spec, role, status)).collect(),
         ..PodFacts::default()
@@ -89,6 +99,10 @@ pub fn requests(spec: &core::PodSpec) -> BTreeMap<String, f64> {
     }
     total.extend(own(&spec.resources));
     total
+}
+
+pub fn amounts(amounts: Option<BTreeMap<String, Quantity>>) -> BTreeMap<String, String> {
+    amounts.into_iter().flatten().take(MAX_LISTED).map(|(resource, amount)| (resource, amount.0)).collect()
 }
 
 fn condition(condition: &Condition) -> PodCondition {
