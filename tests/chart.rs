@@ -110,7 +110,33 @@ fn the_web_page_has_no_rights_and_stays_out_of_the_operators_selectors() {
 fn the_workloads_namespace_survives_scraping() {
     let monitor = find("ServiceMonitor", &[PRODUCTION]).unwrap();
     assert_eq!(monitor["spec"]["endpoints"][0]["honorLabels"], true);
+    let restoring = &monitor["spec"]["endpoints"][0]["metricRelabelings"][0];
+    assert_eq!([&restoring["sourceLabels"][0], &restoring["targetLabel"]], ["exported_namespace", "namespace"]);
     assert_eq!(monitor["metadata"]["labels"]["release"], "kube-prometheus-stack");
+}
+
+#[test]
+fn on_openshift_the_default_ids_are_left_to_admission() {
+    const OPENSHIFT: &str = "--api-versions=security.openshift.io/v1";
+    let ids = |args: &[&str]| {
+        let context = find("Deployment", args).unwrap()["spec"]["template"]["spec"]["securityContext"].take();
+        assert_eq!(context["runAsNonRoot"], true);
+        ["runAsUser", "runAsGroup", "fsGroup"].map(|key| context[key].as_i64())
+    };
+    assert_eq!(ids(&[]), [Some(65532); 3]);
+    assert_eq!(ids(&[OPENSHIFT]), [None; 3]);
+    assert_eq!(ids(&[OPENSHIFT, "--set=podSecurityContext.fsGroup=1000700000"]), [None, None, Some(1_000_700_000)]);
+    let with_probes = find("ConfigMap", &[OPENSHIFT, "--set=config.remediation.cordon.mode=Approve"]).unwrap();
+    assert!(with_probes["data"].to_string().contains("runAsUser: 0"), "{with_probes}");
+}
+
+#[test]
+fn the_network_policy_opens_what_the_configuration_needs_and_no_more() {
+    let egress = |value| find("NetworkPolicy", &[PRODUCTION, "--set", value]).unwrap()["spec"]["egress"].to_string();
+    let local = egress("config.archive.url=file:///archive");
+    assert!(local.contains("5353") && !local.contains("169.254") && !local.contains(":80,"), "{local}");
+    let cloud = egress("config.archive.url=s3://logs,config.archive.options.aws_endpoint=http://minio:9000");
+    assert!(["169.254.170.23/32", "169.254.169.254/32", "9000"].iter().all(|part| cloud.contains(part)), "{cloud}");
 }
 
 #[test]

@@ -62,7 +62,7 @@ topologySpreadConstraints: []
 podAnnotations: {}
 podLabels: {}
 
-# These meet the restricted Pod Security profile. On OpenShift, set runAsUser, runAsGroup and fsGroup to null.
+# These meet the restricted Pod Security profile. On OpenShift the chart leaves out the three default IDs.
 podSecurityContext:
   runAsNonRoot: true
   runAsUser: 65532
@@ -87,13 +87,27 @@ networkPolicy:
   enabled: false
   # The peers that may read /metrics. The default is any.
   metricsFrom: []
-  # The default allows DNS and HTTPS, which cover the API server and a cloud archive.
+  # DNS, which OpenShift serves on 5353, and HTTPS. Ports that the archive's and notifications' URLs name are added.
   egress:
     - ports:
         - {port: 53, protocol: UDP}
         - {port: 53, protocol: TCP}
+        - {port: 5353, protocol: UDP}
+        - {port: 5353, protocol: TCP}
         - {port: 443, protocol: TCP}
         - {port: 6443, protocol: TCP}
+  # Added when the archive is in a cloud: where a Pod gets its cloud identity.
+  credentialsEgress:
+    - to: # EKS Pod Identity; the instance metadata of AWS, Azure and Google Cloud
+        - ipBlock: {cidr: 169.254.170.23/32}
+        - ipBlock: {cidr: "fd00:ec2::23/128"}
+        - ipBlock: {cidr: 169.254.169.254/32}
+      ports:
+        - {port: 80, protocol: TCP}
+    - to: # GKE Workload Identity without Dataplane V2
+        - ipBlock: {cidr: 169.254.169.252/32}
+      ports:
+        - {port: 988, protocol: TCP}
 
 # These two need the Prometheus operator. kube-prometheus-stack finds them by the label `release: ITS-RELEASE-NAME`.
 serviceMonitor:

@@ -142,7 +142,10 @@ impl Target {
         let Search { cluster, named_namespace, may_stray, notes, .. } = *search;
         let scope = cluster.scope.as_deref();
         let mut found = if self.is_node() {
-            self.on_nodes(cluster, notes).await?
+            match self.on_nodes(cluster, notes).await {
+                Err(cluster::Error::Forbidden { .. }) if scope.is_some() => return Err(self.out_of_reach(search)),
+                found => found?,
+            }
         } else {
             self.within(cluster, scope, notes).await?
         };
@@ -222,6 +225,17 @@ impl Target {
             Ok(found) if found.is_empty() && self.is_node() => cluster.reports(scope, "", notes, keep).await,
             result => result,
         }
+    }
+
+    fn out_of_reach(&self, Search { cluster, context, .. }: &Search) -> Error {
+        let scope = cluster.scope.as_deref();
+        let options = scope.map(|name| format!(" -n {}", shell_word(name))).unwrap_or_default() + &context.flags;
+        Error::Unmatched(format!(
+            "you can see no report on {self} {}. Reports on Nodes are kept in the operator's namespace, which is often called coroner: \
+             name it with -n if you may read there, or ask an administrator.\n  What has befallen your own workloads:  {} list{options}",
+            view::place(scope),
+            context.program
+        ))
     }
 
     fn not_found(&self, scope: Option<&str>, context: &Context) -> Error {

@@ -26,6 +26,7 @@ mod mcp;
 mod mute;
 mod nodes;
 mod operator;
+mod platforms;
 mod plugin;
 mod readiness;
 mod reset;

@@ -43,6 +43,17 @@ labels:
 {{- end -}}
 {{- end }}
 
+{{/* OpenShift gives each namespace IDs of its own, and refuses the default ones. */}}
+{{- define "coroner.podSecurityContext" -}}
+{{- $context := deepCopy (.Values.podSecurityContext | default dict) -}}
+{{- if .Capabilities.APIVersions.Has "security.openshift.io/v1" -}}
+{{- range list "runAsUser" "runAsGroup" "fsGroup" -}}
+{{- if eq (int64 (get $context .)) 65532 }}{{ $_ := unset $context . }}{{ end -}}
+{{- end -}}
+{{- end -}}
+{{- toYaml $context -}}
+{{- end }}
+
 {{/* Not empty when the given section of config.remediation is allowed to act. */}}
 {{- define "coroner.acts" -}}
 {{- if has (.).mode (list "Approve" "Automatic") }}true{{ end -}}
@@ -55,7 +66,7 @@ labels:
 {{- if include "coroner.acts" ($config.remediation).cordon -}}
 {{- $secrets := list -}}
 {{- range .Values.imagePullSecrets }}{{ $secrets = append $secrets .name }}{{ end -}}
-{{- $user := int64 (.Values.podSecurityContext).runAsUser -}}
+{{- $user := int64 (include "coroner.podSecurityContext" . | fromYaml).runAsUser -}}
 {{- $probe := dict "image" (include "coroner.image" .) "imagePullSecrets" $secrets "runAsUser" $user -}}
 {{- range $key, $value := $config.remediation.cordon.probe }}{{ $_ := set $probe $key $value }}{{ end -}}
 {{- $_ := set $config.remediation.cordon "probe" $probe -}}

@@ -28,7 +28,7 @@ spec:
       enableServiceLinks: false
       terminationGracePeriodSeconds: 30
       securityContext:
-        {{- toYaml .Values.podSecurityContext | nindent 8 }}
+        {{- include "coroner.podSecurityContext" . | nindent 8 }}
       {{- range $key := list "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
       {{- if get $.Values $key }}
       {{- pick $.Values $key | toYaml | nindent 6 }}

@@ -11,5 +11,12 @@ spec:
     - port: metrics
       # Otherwise the operator's namespace would replace the failed workload's.
       honorLabels: true
-      {{- pick .Values.serviceMonitor "interval" "relabelings" "metricRelabelings" | toYaml | nindent 6 }}
+      {{- pick .Values.serviceMonitor "interval" "relabelings" | toYaml | nindent 6 }}
+      metricRelabelings:
+        # A Prometheus with overrideHonorLabels replaces it all the same, and keeps the workload's under this name.
+        - {action: replace, sourceLabels: [exported_namespace], regex: (.+), targetLabel: namespace}
+        - {action: labeldrop, regex: exported_namespace}
+        {{- with .Values.serviceMonitor.metricRelabelings }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
 {{- end }}

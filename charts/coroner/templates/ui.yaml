@@ -38,7 +38,7 @@ spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:
-        {{- toYaml .Values.podSecurityContext | nindent 8 }}
+        {{- include "coroner.podSecurityContext" . | nindent 8 }}
       {{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" }}
       {{- if get $.Values $key }}
       {{- pick $.Values $key | toYaml | nindent 6 }}
