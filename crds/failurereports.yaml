@@ -356,7 +356,7 @@ spec:
                         type: string
                       port:
                         description: The Service's port, unless the selector is at fault.
-                        format: uint16
+                        format: int64
                         maximum: 65535.0
                         minimum: 0.0
                         type: integer
@@ -409,7 +409,7 @@ spec:
                   ports:
                     description: "For NoSuchPort: the ports that the Service has."
                     items:
-                      format: uint16
+                      format: int64
                       maximum: 65535.0
                       minimum: 0.0
                       type: integer
@@ -1376,7 +1376,7 @@ spec:
                           type: string
                         port:
                           description: The Service's port, unless the selector is at fault.
-                          format: uint16
+                          format: int64
                           maximum: 65535.0
                           minimum: 0.0
                           type: integer
