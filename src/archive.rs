@@ -4,6 +4,7 @@
 //! it is uploaded, and uploads wait in a bounded spool for as long as the store is down.
 
 mod packer;
+pub mod profile;
 mod spool;
 mod store;
 #[cfg(test)]
@@ -45,6 +46,8 @@ pub enum Error {
     Option(String),
     #[error("cannot use the archive: {0}")]
     Store(#[from] object_store::Error),
+    #[error("cannot use the AWS profile {0:?}: {1}")]
+    Profile(String, String),
     #[error("the archived log is not valid gzip: {0}")]
     Decompress(std::io::Error),
     #[error("the archived log is larger than {} MiB; download it with the store's own tools", FETCH_BYTES >> 20)]
@@ -142,7 +145,7 @@ impl Archive {
         let mut report = report.clone();
         report.metadata.managed_fields = None;
         let [namespace, name] = [&report.metadata.namespace, &report.metadata.name].map(|part| part.as_deref());
-        let key = store::key([namespace.unwrap_or_default(), name.unwrap_or_default(), "report.json"]);
+        let key = store::key([namespace.unwrap_or_default(), name.unwrap_or_default(), store::REPORT]);
         match serde_json::to_vec(&report) {
             Ok(json) => self.spool.add(key, packer::Upload::whole(json.into())),
             Err(error) => tracing::warn!(key, %error, "cannot encode a report for the archive"),

@@ -1,19 +1,20 @@
 //! Holds uploads until the store has taken them.
 //!
-//! When it is full it cuts the start off the largest log, and only then drops anything whole.
+//! When it is full it cuts the start off the largest log, and only then drops anything whole. What the store
+//! refuses is set aside until it takes something else, which shows that a mistake in its permissions may be mended.
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use bytes::Bytes;
-use object_store::ObjectStoreExt;
+use object_store::{ObjectStoreExt, PutPayload};
 use parking_lot::Mutex;
 use prometheus::{IntCounterVec, IntGauge};
 use tokio::{sync::watch, time::timeout};
 
 use super::{
     packer::{START_CUT, Upload, gzip},
-    store::Store,
+    store::{self, Store},
 };
 use crate::metrics::{self, Registry};
 
@@ -25,6 +26,8 @@ const PAUSES: ExponentialBuilder = ExponentialBuilder::new()
     .without_max_times();
 /// What an entry counts for beyond its content, which bounds their number.
 const ENTRY_OVERHEAD: usize = 512;
+/// How often in a row an upload may be refused before it is set aside.
+const MAX_REFUSALS: u8 = 3;
 
 #[derive(Clone)]
 struct Entry {
@@ -33,6 +36,15 @@ struct Entry {
     serial: u64,
     size: usize,
     upload: Upload,
+    refusals: u8,
+    /// Whether it has been set aside before, and the store has taken another since.
+    is_on_last_chance: bool,
+}
+
+struct Failure {
+    reason: String,
+    /// Whether the store answered 401 or 403.
+    is_refusal: bool,
 }
 
 #[derive(Default)]
@@ -60,7 +72,7 @@ pub type Pending = watch::Receiver<()>;
 impl Spool {
     pub fn new(store: Store, max_bytes: usize, registry: &Registry) -> Self {
         let uploads = registry.counters("archive_uploads_total", "Attempts to upload to the archive.", &["outcome"]);
-        let losses = registry.counters("archive_overflows_total", "What a full spool gave up.", &["loss"]);
+        let losses = registry.counters("archive_overflows_total", "What the spool gave up.", &["loss"]);
         Self {
             store,
             max_bytes,
@@ -68,7 +80,7 @@ impl Spool {
             work: watch::Sender::new(()),
             bytes: registry.gauge("archive_spool_bytes", "Bytes that wait for the archive."),
             uploads: metrics::preset(uploads, &["stored", "failed"]),
-            losses: metrics::preset(losses, &["block", "object"]),
+            losses: metrics::preset(losses, &["block", "object", "refused"]),
         }
     }
 
@@ -85,7 +97,7 @@ impl Spool {
         let mut queue = self.queue.lock();
         queue.serial += 1;
         let size = ENTRY_OVERHEAD + upload.parts.iter().map(Bytes::len).sum::<usize>();
-        let entry = Entry { key, serial: queue.serial, size, upload };
+        let entry = Entry { key, serial: queue.serial, size, upload, refusals: 0, is_on_last_chance: false };
         match queue.entries.iter_mut().find(|earlier| earlier.key == entry.key) {
             Some(earlier) => *earlier = entry,
             None => queue.entries.push_back(entry),
@@ -128,32 +140,69 @@ impl Spool {
 
     fn next_batch(&self) -> Option<Vec<Entry>> {
         let mut queue = self.queue.lock();
-        if queue.entries.is_empty() {
+        let due = queue.entries.iter().filter(|entry| entry.refusals < MAX_REFUSALS);
+        let batch: Vec<_> = due.take(AT_ONCE).cloned().collect();
+        if batch.is_empty() {
             queue.uploader = None;
             return None;
         }
-        Some(queue.entries.iter().take(AT_ONCE).cloned().collect())
+        Some(batch)
+    }
+
+    async fn put(&self, key: &str, content: PutPayload) -> Result<(), Failure> {
+        use object_store::Error::{PermissionDenied, Unauthenticated};
+        let (error, is_refusal) = match timeout(UPLOAD_TIMEOUT, self.store.objects.put(&self.store.path(key), content))
+            .await
+        {
+            Ok(Ok(_)) => return Ok(()),
+            Ok(Err(error)) => (error.to_string(), matches!(error, PermissionDenied { .. } | Unauthenticated { .. })),
+            Err(elapsed) => (elapsed.to_string(), false),
+        };
+        // The error quotes the request's URL, in which some stores put their signature.
+        let words = error.split(' ').map(|word| word.split('?').next().unwrap_or(word));
+        Err(Failure { reason: words.collect::<Vec<_>>().join(" "), is_refusal })
     }
 
     async fn upload(&self, Entry { key, serial, upload, .. }: Entry) -> bool {
-        let content = upload.is_cut.then(|| gzip(START_CUT)).into_iter().chain(upload.parts).collect();
-        let outcome = match timeout(UPLOAD_TIMEOUT, self.store.objects.put(&self.store.path(&key), content)).await {
-            Ok(outcome) => outcome.map_err(|error| error.to_string()),
-            Err(elapsed) => Err(elapsed.to_string()),
-        };
+        let content: PutPayload = upload.is_cut.then(|| gzip(START_CUT)).into_iter().chain(upload.parts).collect();
+        let mut outcome = self.put(&key, content.clone()).await;
+        // Google Cloud Storage takes the right to delete to replace an object.
+        if outcome.as_ref().is_err_and(|failure| failure.is_refusal)
+            && let Some(beside) = store::later_version(&key, jiff::Timestamp::now())
+        {
+            outcome = self.put(&beside, content).await;
+        }
         self.uploads.with_label_values(&[if outcome.is_ok() { "stored" } else { "failed" }]).inc();
         let mut queue = self.queue.lock();
         let entry =
             queue.entries.iter().position(|entry| entry.serial == serial).and_then(|at| queue.entries.remove(at));
-        if let Err(error) = &outcome {
-            // The error quotes the request's URL, in which some stores put their signature.
-            let error =
-                error.split(' ').map(|word| word.split('?').next().unwrap_or(word)).collect::<Vec<_>>().join(" ");
-            tracing::warn!(key, error, "cannot upload to the archive; will try again");
+        match (&outcome, entry) {
+            (Ok(()), _) => {
+                for entry in queue.entries.iter_mut().filter(|entry| entry.refusals == MAX_REFUSALS) {
+                    (entry.refusals, entry.is_on_last_chance) = (0, true);
+                }
+            }
             // At the back, an object that the store will never take holds up no other.
-            queue.entries.extend(entry);
+            (Err(failure), Some(entry)) => queue.entries.extend(self.after(failure, entry)),
+            (Err(_), None) => {}
         }
         self.fit(&mut queue.entries);
         outcome.is_ok()
+    }
+
+    /// The entry, unless it is given up.
+    fn after(&self, Failure { reason: error, is_refusal }: &Failure, mut entry: Entry) -> Option<Entry> {
+        entry.refusals = if *is_refusal { entry.refusals + 1 } else { 0 };
+        let key = &entry.key;
+        if entry.refusals < MAX_REFUSALS {
+            tracing::warn!(key, error, "cannot upload to the archive; will try again");
+        } else if entry.is_on_last_chance {
+            tracing::warn!(key, error, "the archive takes other objects and refuses this one, so it is given up");
+            self.losses.with_label_values(&["refused"]).inc();
+            return None;
+        } else {
+            tracing::warn!(key, error, "the archive refuses this object; it waits until another is accepted");
+        }
+        Some(entry)
     }
 }

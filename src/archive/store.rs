@@ -10,6 +10,8 @@ use url::Url;
 
 use super::Error;
 
+pub const REPORT: &str = "report.json";
+
 pub struct Store {
     pub objects: Box<dyn ObjectStore>,
     pub prefix: Path,
@@ -55,7 +57,7 @@ impl Store {
     }
 }
 
-fn configure<Builder, Key: FromStr>(
+pub fn configure<Builder, Key: FromStr>(
     builder: Builder,
     options: &BTreeMap<String, String>,
     set: fn(Builder, Key, String) -> Builder,
@@ -64,6 +66,11 @@ fn configure<Builder, Key: FromStr>(
         let key = name.to_ascii_lowercase().parse().map_err(|_| Error::Option(name.clone()))?;
         Ok(set(builder, key, value.clone()))
     })
+}
+
+/// Where a later version of a report goes in a store that will not replace the first. The names sort by time.
+pub fn later_version(key: &str, now: jiff::Timestamp) -> Option<String> {
+    Some(format!("{}report-{}.json", key.strip_suffix(REPORT)?, now.strftime("%Y%m%dT%H%M%S%.3fZ")))
 }
 
 /// An object's name under the prefix, in characters that mean the same in a URL, a key and a file name.

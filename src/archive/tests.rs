@@ -89,30 +89,83 @@ async fn a_full_spool_cuts_starts_and_keeps_every_end_through_an_outage() {
     }
 }
 
-#[tokio::test]
-async fn speaks_to_google_and_azure() {
+/// A bucket that, like Google's, refuses to replace an object for one who may not delete.
+#[derive(Default)]
+struct Bucket {
+    objects: BTreeMap<String, Vec<u8>>,
+    /// It refuses every name that holds this.
+    forbidden: Option<&'static str>,
+    requests: usize,
+}
+
+async fn google(server: &Server) -> (Arc<Archive>, Arc<parking_lot::Mutex<Bucket>>) {
     #[allow(deprecated, reason = "ring is the only provider that is built")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let (sender, mut requests) = tokio::sync::mpsc::unbounded_channel();
-    let record = move |request: axum::extract::Request| async move {
-        sender.send(format!("{} {}", request.method(), request.uri().path())).unwrap();
-        [("etag", "1")]
+    let bucket = Arc::new(parking_lot::Mutex::new(Bucket::default()));
+    let served = bucket.clone();
+    let put = move |uri: http::Uri, body: bytes::Bytes| async move {
+        let name = uri.path().replace("%2F", "/").replace("%2E", ".").replace("%2D", "-");
+        let mut bucket = served.lock();
+        bucket.requests += 1;
+        if bucket.objects.contains_key(&name) || bucket.forbidden.is_some_and(|word| name.contains(word)) {
+            return Err(http::StatusCode::FORBIDDEN);
+        }
+        bucket.objects.insert(name, body.into());
+        Ok([("etag", "1")])
     };
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let endpoint = format!("http://{}", listener.local_addr().unwrap());
-    tokio::spawn(axum::serve(listener, axum::Router::new().fallback(record)).into_future());
+    tokio::spawn(axum::serve(listener, axum::Router::new().fallback(put)).into_future());
 
     let account = serde_json::json!({
         "gcs_base_url": endpoint, "disable_oauth": true, "client_email": "", "private_key": "", "private_key_id": "",
     });
-    let google = [("google_service_account_key", account.to_string())];
-    let azure = [("account_name", "a".to_owned()), ("account_key", "YWJj".to_owned()), ("endpoint", endpoint)];
-    for (url, options) in [("gs://logs/a", google.as_slice()), ("az://logs/a", azure.as_slice())] {
-        let options = options.iter().cloned().chain([("allow_http", "true".to_owned())]);
-        let store = Store::open(url, &options.map(|(name, value)| (name.to_owned(), value)).collect()).unwrap();
-        store.objects.put(&store.path("b/c"), "text".into()).await.unwrap();
-        assert_eq!(requests.recv().await.unwrap().replace("%2F", "/"), "PUT /logs/a/b/c");
-    }
+    let options = [("google_service_account_key".into(), account.to_string()), ("allow_http".into(), "true".into())];
+    let archive = config::Archive { url: Some("gs://logs/a".into()), options: options.into(), ..Default::default() };
+    let config = Config { archive, ..Config::default() };
+    (Archive::new(&config, server.logs(&config), &server.registry).unwrap().unwrap(), bucket)
+}
+
+async fn keep_version(archive: &Arc<Archive>, name: &str, count: i64) {
+    let mut report = FailureReport::new(name, Default::default());
+    (report.metadata.namespace, report.metadata.generation) = (Some("shop".into()), Some(count));
+    archive.keep_report(&report);
+    archive.drained().await;
+}
+
+#[tokio::test]
+async fn a_store_that_will_not_replace_a_report_gets_the_later_version_beside_it() {
+    let server = Server::new(|_| Reply::Status(404, "gone"));
+    let (archive, bucket) = google(&server).await;
+    keep_version(&archive, "web", 1).await;
+    keep_version(&archive, "web", 2).await;
+    let objects = bucket.lock().objects.clone();
+    let version = |json: &[u8]| serde_json::from_slice::<FailureReport>(json).unwrap().metadata.generation.unwrap();
+    let stored: Vec<_> = objects.iter().map(|(name, json)| (name.as_str(), version(json))).collect();
+    assert!(
+        matches!(stored[..], [(later, 2), ("/logs/a/shop/web/report.json", 1)] if later.contains("/web/report-2")),
+        "{stored:?}"
+    );
+    assert_eq!(server.metric("archive_uploads_total{outcome=\"failed\"}"), 0);
+}
+
+#[tokio::test]
+async fn what_is_refused_waits_for_a_sign_that_it_may_be_taken_and_is_then_given_up() {
+    let server = Server::new(|_| Reply::Status(404, "gone"));
+    let (archive, bucket) = google(&server).await;
+    bucket.lock().forbidden = Some("/");
+    tokio::join!(keep_version(&archive, "mended", 1), keep_version(&archive, "never", 1));
+    assert_eq!(bucket.lock().requests, 2 * 3 * 2, "each is tried three times under two names");
+    assert!(server.metric("archive_spool_bytes") > 0);
+
+    bucket.lock().forbidden = Some("never");
+    keep_version(&archive, "next", 1).await;
+    let names: Vec<_> = bucket.lock().objects.keys().cloned().collect();
+    assert_eq!(names, ["/logs/a/shop/mended/report.json", "/logs/a/shop/next/report.json"]);
+    assert_eq!(
+        (server.metric("archive_overflows_total{loss=\"refused\"}"), server.metric("archive_spool_bytes")),
+        (1, 0)
+    );
 }
 
 #[test]

@@ -142,6 +142,7 @@ async fn whole(arguments: &Arguments, log: &Log) -> Result<String, Error> {
     };
     let mut options = Config::load(arguments.config.as_deref())?.archive.options;
     options.extend(arguments.archive_option.iter().cloned());
+    archive::profile::complete(&link.url, &mut options).await?;
     let bytes = Progress::new(&output::Stderr, "Reading the archive".into())
         .during(archive::fetch(&link.url, &options))
         .await?;
