@@ -96,6 +96,9 @@ enum Command {
     /// Print a file that is generated from the source
     #[command(hide = true)]
     Generate { what: generate::Artifact },
+    /// Act as a credential plugin for the kubeconfig's `oidc` provider
+    #[command(hide = true)]
+    OidcToken,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -180,6 +183,12 @@ fn run(command: Command, cluster: &connection::Flags) -> Result<ExitCode, Error>
             Ok(output::print(&String::from_utf8_lossy(&script))?)
         }
         Command::Generate { what } => Ok(output::print(&generate::text(what)?)?),
+        Command::OidcToken => match connection::oidc::credential(cluster) {
+            Some(credential) => Ok(output::print(&credential.to_string())?),
+            None => {
+                Err(Error::Refused("the OIDC token has expired, and kubectl cannot refresh it. Log in again.".into()))
+            }
+        },
     };
     done.map(|()| ExitCode::SUCCESS)
 }

@@ -1,8 +1,12 @@
 //! kubectl's flags, and what to tell a person when the cluster cannot be used.
 
+mod kubeconfig;
+pub mod oidc;
+mod proxy;
+
 use std::path::PathBuf;
 
-use kube::config::{KubeConfigOptions, Kubeconfig};
+use kube::config::{KubeConfigOptions, KubeconfigError};
 
 use crate::{
     config::Period,
@@ -90,17 +94,24 @@ impl Flags {
             KubeConfigOptions { context: self.context.clone(), cluster: self.cluster.clone(), user: self.user.clone() };
         let is_chosen =
             self.kubeconfig.is_some() || self.context.is_some() || self.cluster.is_some() || self.user.is_some();
-        let file = self.kubeconfig.as_ref().map_or_else(Kubeconfig::read, Kubeconfig::read_from);
+        let file = self.file();
+        let chosen = file.as_ref().ok().map(|file| self.chosen(file));
         let loaded = match file {
             Ok(file) => kube::Config::from_custom_kubeconfig(file, &options).await,
             Err(error) => Err(error),
         };
+        let mut is_own_cluster = false;
         let mut config = match (loaded, &self.server) {
             (Ok(config), _) => config,
+            (Err(KubeconfigError::ParseNoProxy(_) | KubeconfigError::ParseProxyUrl(_)), _) => {
+                let config = chosen.as_ref().and_then(kubeconfig::Chosen::config);
+                config.ok_or_else(|| Error::Kubeconfig("the cluster's certificate authority cannot be read".into()))?
+            }
             (Err(_), Some(server)) if !is_chosen => kube::Config::new(server.clone()),
             (Err(error), _) => {
                 let may_be_in_pod = !is_chosen && std::env::var_os("KUBECONFIG").is_none();
                 let own = may_be_in_pod.then(kube::Config::incluster).and_then(Result::ok);
+                is_own_cluster = self.server.is_none();
                 own.ok_or_else(|| Error::Kubeconfig(error.to_string()))?
             }
         };
@@ -110,6 +121,13 @@ impl Flags {
         if let Some(token) = &self.token {
             config.auth_info = kube::config::AuthInfo { token: Some(token.clone().into()), ..Default::default() };
         }
+        let stated = chosen.as_ref().and_then(|chosen| chosen.cluster.as_ref()?.proxy_url.as_deref());
+        // A Pod's proxy is for leaving the cluster.
+        let proxy =
+            proxy::choose(&config.cluster_url, stated, |name| std::env::var(name).ok().filter(|_| !is_own_cluster));
+        config.proxy_url =
+            proxy.map_err(|reason| Error::Unreachable { server: config.cluster_url.to_string(), reason })?;
+        oidc::arrange(self, &mut config.auth_info);
         if let Some(user) = &self.impersonate {
             config.auth_info.impersonate = Some(user.clone());
             config.auth_info.impersonate_groups = Some(self.as_group.clone());
@@ -143,6 +161,9 @@ pub fn in_words(error: &Error) -> String {
         Error::Unreachable { server, reason } => format!("cannot reach the cluster at {server}: {reason}"),
         Error::Timeout { action, server, timeout } => {
             format!("cannot {action}: {server} did not answer within {timeout}. Try a longer --request-timeout.")
+        }
+        Error::Failed { action, source } if cluster::reason(source).contains("OIDC") => {
+            format!("cannot {action}: {}\nLog in again, or check --context.", cluster::reason(source))
         }
         Error::Failed { action, source } => format!("cannot {action}: {}", cluster::reason(source)),
     }

@@ -97,7 +97,10 @@ impl Cluster {
         config.connect_timeout = Some(timeout.unsigned().min(LONGEST_CONNECT));
         let namespace = namespace.filter(|name| !name.is_empty()).unwrap_or_else(|| config.default_namespace.clone());
         valid_name(&namespace)?;
-        let server = config.cluster_url.to_string().trim_end_matches('/').to_owned();
+        let mut server = config.cluster_url.to_string().trim_end_matches('/').to_owned();
+        // Without the password that it may have.
+        let proxy = config.proxy_url.as_ref().and_then(|url| url.authority()?.as_str().rsplit('@').next());
+        server.extend(proxy.map(|proxy| format!(" (through the proxy {proxy})")));
         let client = Client::try_from(config).map_err(|error| Error::Kubeconfig(error.to_string()))?;
         Ok(Self { client, scope: (!all_namespaces).then_some(namespace), server, timeout })
     }

@@ -49,6 +49,10 @@ impl From<kube::Error> for Error {
             kube::Error::Api(status) => Self::from(*status),
             kube::Error::SerdeError(_) | kube::Error::FromUtf8(_) => Self::Undecodable,
             kube::Error::Service(error) if error.is::<Self>() => error.downcast().map_or(Self::TimedOut, |own| *own),
+            kube::Error::Service(source) if source.is::<kube::client::AuthError>() => {
+                let detail = source.to_string();
+                Self::Client { cause: root_cause(&kube::Error::Service(source)), detail }
+            }
             kube::Error::Service(_) | kube::Error::HyperError(_) => Self::Unreachable(root_cause(&error)),
             other => Self::Client { cause: root_cause(&other), detail: other.to_string() },
         }
