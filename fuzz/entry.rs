@@ -11,9 +11,10 @@ static ENTRY: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("CORONE
     Ok("tail") => internals::log_tail,
     Ok("diagnose") => internals::diagnose,
     Ok("config") => internals::parse_config,
-    Ok("input") => internals::read_input,
+    // The same reader, with a corpus of its own for each form.
+    Ok("input" | "paste" | "bundle") => internals::read_input,
     Ok("page") => internals::decode_page,
-    _ => panic!("set CORONER_FUZZ to redact, tail, diagnose, config, input or page"),
+    _ => panic!("set CORONER_FUZZ to redact, tail, diagnose, config, input, paste, bundle or page"),
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| ENTRY(bytes));

@@ -66,6 +66,8 @@ describe() {
     chromium) program=chromium-headless-shell debian=chromium-headless-shell beside=chromium-common ;;
     oauth2-proxy) conda=oauth2-proxy=7.15.1 ;;
     stern) conda=stern=1.34.0 ;;
+    tinyproxy) debian=tinyproxy-bin ;;
+    aws) conda=awscli=2 suits="prints aws-cli.2. --version" ;;
     ruff) conda=ruff=0.16.9 suits="prints 0.16. --version" ;;
     mypy) conda=mypy=2.3.0 suits="prints mypy.2.3. --version" ;;
     uv) conda=uv=0.12.21 ;;

@@ -12,6 +12,8 @@ pub const OWNER_LABEL: &str = "coroner.dev/owner";
 pub const NODE_LABEL: &str = "coroner.dev/node";
 /// Report label, once it has been a victim: the name of its root, shortened to fit a label.
 pub const ROOT_LABEL: &str = "coroner.dev/root";
+/// Annotation on a report from `diagnose`: `describe` or `events`, when that output of kubectl's was all there was.
+pub const READ_FROM_ANNOTATION: &str = "coroner.dev/read-from";
 
 /// Annotation on a Pod, an owner of it, a template or a Namespace: `"true"` stops reports and alerts.
 pub const IGNORE_ANNOTATION: &str = "coroner.dev/ignore";

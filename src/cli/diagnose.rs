@@ -28,7 +28,8 @@ pub const BAD_INPUT: u8 = 2;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// kubectl's YAML or JSON, a folder of it, saved reports, FailureRules or a log; `-` is standard input [default: the cluster]
+    /// kubectl's YAML, JSON, descriptions or events, logs, reports, FailureRules, or a folder, .tar.gz or .zip of them;
+    /// `-` is standard input [default: the cluster]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The time to judge by, such as 2026-03-10T10:00:00Z [default: the newest time in the files, or now]
@@ -66,7 +67,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<ExitCode, Error> {
         })?
     } else {
         let namespace = flags.namespace.as_deref().filter(|_| !flags.all_namespaces);
-        let input = Input::read(&arguments.paths)?;
+        let input = Input::read_with_progress(&arguments.paths, &output::Stderr)?;
         if input.has_only_rules() {
             trying(&rules, &input)?;
             output::note(format_args!(

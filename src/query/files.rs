@@ -1,5 +1,7 @@
 //! Diagnoses saved objects, reports and logs.
 
+mod partial;
+
 use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
@@ -7,7 +9,8 @@ use jiff::Timestamp;
 use super::{
     Notes,
     diagnose::{Findings, Rules},
-    input::{Error, Input, SavedLog},
+    input::{Error, Input, Omissions, SavedLog},
+    progress::Progress,
 };
 use crate::{
     api::{
@@ -21,63 +24,100 @@ use crate::{
 
 pub fn examine(
     rules: &Rules,
-    input: Input,
+    mut input: Input,
     at: Option<Timestamp>,
     namespace: Option<&str>,
     notes: &dyn Notes,
 ) -> Result<Findings, Error> {
-    let Input { objects, logs, .. } = input;
-    let time = at.or(objects.newest_time()).unwrap_or_default();
-    let survey_at = |time, observations: Vec<_>| {
+    let converted = input.convert_printed(at);
+    let Input { objects, mut logs, mut omissions, .. } = input;
+    let time = at.or(objects.newest_time().max(converted.at)).unwrap_or_default();
+    let progress = Progress::new(notes, String::new());
+    let survey_at = |time, omissions: &mut Omissions| {
         // Files seldom hold every Pod of a node, and too few would make it look emptier than it is.
         let mut survey = rules.survey(objects.is_whole_cluster(), time).with_services(objects.services());
-        observations.into_iter().for_each(|observation| survey.observe(observation));
-        survey
+        let mut count = 0;
+        let saved_reports = objects.decode(omissions, &mut |observation| {
+            count += 1;
+            progress.count(count, 0, || format!("Examining objects ({count} so far)"));
+            survey.observe(observation);
+        });
+        (survey, saved_reports)
     };
-    let decoded = objects.decode();
-    let mut survey = survey_at(time, decoded.observations);
+    let (mut survey, saved_reports) = survey_at(time, &mut omissions);
     let wanted = survey.wanted_logs();
-    let (assigned, left_over) = logs.assign(&wanted)?;
+    logs.check_guesses(|text| is_a_log(rules, text));
+    let (assigned, mut left_over) = logs.assign(&wanted, &objects, &mut omissions);
     let instances: HashMap<_, _> = wanted.iter().map(|it| (&it.container_id, it)).collect();
-    let read = assigned.iter().map(|(id, log)| Ok((id.as_str(), read_log(rules, log, instances.get(id).copied())?)));
-    let read = read.collect::<Result<HashMap<_, _>, Error>>()?;
+    let (ids, assigned): (Vec<_>, Vec<_>) = assigned.into_iter().unzip();
+    let mut read = HashMap::new();
+    SavedLog::read_each(&assigned, &mut omissions, &mut |place, text| {
+        progress.count(read.len(), 0, || format!("Reading logs ({} of {})", read.len(), ids.len()));
+        read.extend(ids.get(place).map(|id| (id.as_str(), read_log(rules, text, instances.get(id).copied()))));
+    });
     let not_provided = || Log::missing(MissingLog::NotProvided, "");
     let mut reports =
         survey.reports(|wanted| read.get(wanted.container_id.as_str()).cloned().unwrap_or_else(not_provided));
 
+    let mut remarks = Vec::new();
     // A Pod that has waited for hours may hold no time later than its first second.
     if at.is_none() {
         let later = time.checked_add(rules.config.thresholds.stuck_after.signed() * 2).unwrap_or(time);
-        let mut blocked = survey_at(later, objects.decode().observations).reports(|_| not_provided());
+        let mut blocked = survey_at(later, &mut Omissions::default()).0.reports(|_| not_provided());
         let id = |report: &FailureReport| (report.metadata.namespace.clone(), report.metadata.name.clone());
         let shown: HashSet<_> = reports.iter().filter(|report| is_active(report)).map(id).collect();
         blocked.retain(|report| report.spec.node.is_none() && is_blocked(report) && !shown.contains(&id(report)));
         if blocked.iter().any(|report| namespace.is_none_or(|wanted| wanted == view::namespace(report))) {
-            notes
-                .note("The files do not show how long this has lasted, so it is taken to persist. --at sets the time.");
+            remarks.push(
+                "The files do not show how long this has lasted, so it is taken to persist. --at sets the time.".into(),
+            );
         }
         let replaced: HashSet<_> = blocked.iter().map(id).collect();
         reports.retain(|report| !replaced.contains(&id(report)));
         reports.extend(blocked);
     }
     super::enrich::from_saved(&objects.for_lookups(), rules, &mut reports, time);
-    reports.extend(decoded.reports.into_iter().map(|report| diagnose_again(rules, report)));
+    reports.iter_mut().for_each(|report| partial::mark(report, &converted));
+    reports.extend(saved_reports.into_iter().map(|report| diagnose_again(rules, report)));
+    reports.iter_mut().for_each(|report| partial::allow_for(report, rules.catalogue.of(view::namespace(report))));
     sort_most_pressing_first(&mut reports);
     let is_in_scope = |report: &FailureReport| namespace.is_none_or(|wanted| wanted == view::namespace(report));
     reports.retain(|report| report.spec.node.is_some() || is_in_scope(report));
-    for log in left_over.iter().filter(|log| log.is_named || !objects.has_workloads()) {
-        let report = of_bare_log(rules, log, time)?;
-        if log.is_named || report.diagnosis().is_some_and(|main| main.cause != Cause::Unknown) {
+    let has_workloads = objects.has_workloads();
+    left_over.retain(|log| log.is_named || log.is_pasted() || !has_workloads);
+    // A secret that any of the Pods shows may be in a log that is not known to be its own.
+    let mut anyone = ContainerInstance::default();
+    wanted.iter().for_each(|instance| anyone.secrets.extend(&instance.secrets));
+    SavedLog::read_each(&left_over, &mut omissions, &mut |place, text| {
+        progress.count(place, 0, || format!("Reading logs ({place} of {})", left_over.len()));
+        let Some(saved) = left_over.get(place) else { return };
+        let report = of_bare_log(rules, saved, read_log(rules, text, Some(&anyone)), time);
+        if saved.is_named || report.diagnosis().is_some_and(|main| main.cause != Cause::Unknown) {
             reports.push(report);
         }
+    });
+    drop(progress);
+    if reports.is_empty() && !has_workloads && objects.count("Event") + objects.count("Node") > 0 {
+        remarks.push(
+            "warning: the files hold no Pod or Job. Save them too: kubectl get pods,jobs,events,nodes -o yaml".into(),
+        );
     }
-    if reports.is_empty() && !objects.has_workloads() && objects.count("Event") + objects.count("Node") > 0 {
-        notes.note("warning: the files hold no Pod or Job. Save them too: kubectl get pods,jobs,events,nodes -o yaml");
-    }
+    omissions.notes().into_iter().chain(remarks).for_each(|remark: String| notes.note(&remark));
     let [pods, jobs, nodes] = ["Pod", "Job", "Node"].map(|kind| view::counted(objects.count(kind), kind));
+    let logs =
+        if left_over.is_empty() { String::new() } else { format!("{}, ", view::counted(left_over.len(), "log")) };
     let when = if time == Timestamp::default() { String::new() } else { format!(", as of {time:.0}") };
-    let looked_at = format!("in {pods}, {jobs} and {nodes}{when}");
-    Ok(Findings { reports, at: time, looked_at, errors: decoded.errors })
+    let caveat = if omissions.error_count() == 0 { "" } else { ", but not everything could be read" };
+    let looked_at = format!("in {logs}{pods}, {jobs} and {nodes}{when}{caveat}");
+    Ok(Findings { reports, at: time, looked_at, errors: omissions.into_errors() })
+}
+
+/// Whether what is left of a paste is more than a greeting or a question.
+fn is_a_log(rules: &Rules, text: &str) -> bool {
+    const LONGEST_REMARK: usize = 3;
+    let occurrence = || Occurrence { log: Some(read_log(rules, text, None)), ..Occurrence::default() };
+    text.lines().filter(|line| !line.trim().is_empty()).nth(LONGEST_REMARK).is_some()
+        || rules.catalogue.of("").diagnose_occurrence(&occurrence()).cause != Cause::Unknown
 }
 
 /// Whether the evidence names an obstacle, as opposed to a Pod that may only be slow.
@@ -104,12 +144,13 @@ fn is_active(report: &FailureReport) -> bool {
     report.status.as_ref().is_none_or(|status| status.reason.is_none())
 }
 
-fn read_log(rules: &Rules, saved: &SavedLog, instance: Option<&ContainerInstance>) -> Result<Log, Error> {
+fn read_log(rules: &Rules, text: &str, instance: Option<&ContainerInstance>) -> Log {
     let secrets = instance.map(|it| it.secrets.clone()).unwrap_or_default();
     let catalogue = rules.catalogue.of(instance.map_or("", |it| &it.namespace));
-    let log = tail::from_reader(saved.text()?.as_bytes(), &rules.config.logs, &rules.redactor, &secrets, catalogue)
-        .map_err(|error| saved.unreadable(error))?;
-    Ok(Log { source: log.source.or(Some(LogSource::File)).filter(|_| log.missing.is_none()), ..log })
+    let log = tail::from_reader(text.as_bytes(), &rules.config.logs, &rules.redactor, &secrets, catalogue);
+    // Reading from memory cannot fail.
+    let log = log.unwrap_or_default();
+    Log { source: log.source.or(Some(LogSource::File)).filter(|_| log.missing.is_none()), ..log }
 }
 
 /// The report may have been written by hand, or under other redaction patterns.
@@ -129,9 +170,8 @@ fn diagnose_again(rules: &Rules, mut report: FailureReport) -> FailureReport {
     report
 }
 
-fn of_bare_log(rules: &Rules, saved: &SavedLog, at: Timestamp) -> Result<FailureReport, Error> {
-    let occurrence =
-        Occurrence { id: "log".into(), at, log: Some(read_log(rules, saved, None)?), ..Occurrence::default() };
+fn of_bare_log(rules: &Rules, saved: &SavedLog, log: Log, at: Timestamp) -> FailureReport {
+    let occurrence = Occurrence { id: "log".into(), at, log: Some(log), ..Occurrence::default() };
     let spec = FailureReportSpec {
         subject: Subject { kind: view::BARE_LOG.into(), name: saved.origin.clone(), ..Subject::default() },
         class: Some(Class::Exit),
@@ -142,5 +182,5 @@ fn of_bare_log(rules: &Rules, saved: &SavedLog, at: Timestamp) -> Result<Failure
     let mut report = FailureReport { spec, ..FailureReport::default() };
     report.metadata.name = Some(report_name(view::BARE_LOG, &saved.stem, &saved.origin));
     set_diagnosis(&mut report, rules.catalogue.of(""));
-    Ok(report)
+    report
 }

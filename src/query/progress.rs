@@ -8,6 +8,9 @@ use std::{
 use super::Notes;
 
 const QUIET_FOR: Duration = Duration::from_millis(700);
+/// A file of this size takes about that long to parse.
+const SLOW_BYTES: u64 = 8 << 20;
+const STEPS_PER_UPDATE: usize = 50;
 
 /// Its message is withdrawn when it is dropped.
 pub struct Progress<'a> {
@@ -26,6 +29,16 @@ impl<'a> Progress<'a> {
         self.message.replace(message);
         if self.started.elapsed() >= QUIET_FOR {
             self.show();
+        }
+    }
+
+    /// For work that does not yield, in many steps: `step` is the next one's number, and `bytes` its size.
+    pub fn count(&self, step: usize, bytes: u64, message: impl FnOnce() -> String) {
+        if bytes >= SLOW_BYTES {
+            self.message.replace(message());
+            self.show();
+        } else if step.is_multiple_of(STEPS_PER_UPDATE) {
+            self.update(message());
         }
     }
 

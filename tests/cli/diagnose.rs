@@ -7,10 +7,10 @@ use tempfile::TempDir;
 
 use super::*;
 
-const LOG: &str =
+pub const LOG: &str =
     "connecting with password=hunter2hunter2\ncat: can't open '/data/input.csv': No such file or directory\n";
 
-fn failed_pod() -> Value {
+pub fn failed_pod() -> Value {
     let ended = json!({"exitCode": 1, "startedAt": "2026-03-10T09:58:07Z", "finishedAt": "2026-03-10T09:58:09Z"});
     json!({
         "apiVersion": "v1", "kind": "Pod", "metadata": {"name": "loader", "namespace": "shop"},
@@ -19,7 +19,7 @@ fn failed_pod() -> Value {
     })
 }
 
-fn folder(files: &[(&str, &[u8])]) -> TempDir {
+pub fn folder(files: &[(&str, &[u8])]) -> TempDir {
     let folder = TempDir::new().unwrap();
     for (name, content) in files {
         let path = folder.path().join(name);
@@ -29,20 +29,20 @@ fn folder(files: &[(&str, &[u8])]) -> TempDir {
     folder
 }
 
-fn case() -> TempDir {
+pub fn case() -> TempDir {
     folder(&[("objects.json", failed_pod().to_string().as_bytes()), ("logs/shop/loader/main.log", LOG.as_bytes())])
 }
 
-fn diagnose(path: impl AsRef<Path>, flags: &[&str]) -> Ran {
+pub fn diagnose(path: impl AsRef<Path>, flags: &[&str]) -> Ran {
     run(CORONER, &[&["diagnose", path.as_ref().to_str().unwrap()], flags].concat(), b"")
 }
 
-fn piped(input: impl AsRef<[u8]>, flags: &[&str]) -> Ran {
+pub fn piped(input: impl AsRef<[u8]>, flags: &[&str]) -> Ran {
     run(CORONER, &[&["diagnose", "-"], flags].concat(), input.as_ref())
 }
 
 #[track_caller]
-fn causes(ran: &Ran) -> Vec<String> {
+pub fn causes(ran: &Ran) -> Vec<String> {
     let list: Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
     assert_eq!(list["kind"], "List");
     let reports =
@@ -50,7 +50,7 @@ fn causes(ran: &Ran) -> Vec<String> {
     reports.map(|report| report["status"]["diagnosis"]["cause"].as_str().unwrap().to_owned()).collect()
 }
 
-const JSON: &[&str] = &["-o", "json"];
+pub const JSON: &[&str] = &["-o", "json"];
 
 #[test]
 fn a_pods_own_secrets_are_masked_in_its_saved_log() {
@@ -145,6 +145,8 @@ fn a_dump_is_read_as_a_folder_or_a_stream() {
     let dump = folder(&[("shop/pods.json", pods.as_bytes()), ("shop/loader/logs.txt", logs.as_bytes())]);
     assert_eq!(causes(&diagnose(&dump, JSON)), ["MissingFile"]);
     assert_eq!(causes(&piped(format!("{pods}{logs}{pods}"), JSON)), ["MissingFile"]);
+    let ended = piped(format!("{pods}{logs}Cluster info dumped to standard output\n"), JSON);
+    assert_eq!((ended.code, causes(&ended)), (0, vec!["MissingFile".into()]));
 }
 
 #[test]

@@ -2,9 +2,11 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a test's helpers fail by panicking, as the test does")]
 
+mod bundles;
 mod commands;
 mod diagnose;
 mod newer_reports;
+mod pastes;
 mod rules;
 mod ui;
 #[cfg(unix)]

@@ -1,12 +1,15 @@
 //! Parses a run of YAML or JSON documents, keeping the file's own line numbers for errors.
 
-use serde_json::Value;
+use serde::de::IgnoredAny;
 
-use super::{MAX_BYTES, MAX_NESTING, Problem, sniff};
+use super::{
+    MAX_BYTES, MAX_NESTING, Problem,
+    json::{Transcoded, structure},
+    sniff,
+};
 
-pub fn parse(text: &str) -> Result<Vec<Value>, Problem> {
-    // Web pages and chat tools turn spaces into no-break ones.
-    let text = if text.contains('\u{a0}') { &text.replace('\u{a0}', " ") } else { text };
+/// Gives the documents as a stream of valid JSON. `lines_above` is how far down its file the text begins.
+pub fn parse(text: &str, lines_above: usize) -> Result<String, Problem> {
     // YAML that opens with a key of its own choosing has no preamble to skip.
     let is_key = |line: &str| line.split_once(':').is_some_and(|(key, _)| key.chars().all(char::is_alphanumeric));
     let start = match sniff::start_of_objects(text) {
@@ -14,7 +17,7 @@ pub fn parse(text: &str) -> Result<Vec<Value>, Problem> {
         _ => 0,
     };
     let (above, body) = text.split_at_checked(start).unwrap_or(("", text));
-    let lines_above = above.matches('\n').count();
+    let lines_above = lines_above + above.matches('\n').count();
     if !body.trim_start().starts_with(['{', '[']) {
         return yaml(body, lines_above);
     }
@@ -25,7 +28,7 @@ pub fn parse(text: &str) -> Result<Vec<Value>, Problem> {
     })
 }
 
-fn json(text: &str, lines_above: usize) -> Result<Vec<Value>, Problem> {
+fn json(text: &str, lines_above: usize) -> Result<String, Problem> {
     let mut cleaned = String::with_capacity(text.len());
     for line in text.split_inclusive('\n') {
         if line.trim_end() == "---" || (!line.starts_with(['{', '}']) && sniff::is_terminal_noise(line)) {
@@ -35,7 +38,8 @@ fn json(text: &str, lines_above: usize) -> Result<Vec<Value>, Problem> {
         }
     }
     check_json_nesting(&cleaned, lines_above)?;
-    serde_json::Deserializer::from_str(&cleaned).into_iter().collect::<Result<_, _>>().map_err(|error| {
+    let mut documents = serde_json::Deserializer::from_str(&cleaned).into_iter::<IgnoredAny>();
+    documents.try_for_each(|document| document.map(drop)).map_err(|error| {
         let message = error.to_string();
         let reason = match message.split_once(" at line ") {
             _ if error.is_eof() => "the file ends in the middle of an object",
@@ -44,20 +48,17 @@ fn json(text: &str, lines_above: usize) -> Result<Vec<Value>, Problem> {
         };
         let reason = format!("not valid JSON: {reason}");
         Problem::Syntax { line: lines_above + error.line(), column: error.column().max(1), reason }
-    })
+    })?;
+    Ok(cleaned)
 }
 
 fn check_json_nesting(text: &str, lines_above: usize) -> Result<(), Problem> {
     let mut depth = 0_usize;
     for (row, line) in text.lines().enumerate() {
-        let (mut in_string, mut escaped) = (false, false);
-        for (column, byte) in line.bytes().enumerate() {
+        for (column, byte) in structure(line) {
             match byte {
-                _ if escaped => escaped = false,
-                b'\\' => escaped = in_string,
-                b'"' => in_string = !in_string,
-                b'{' | b'[' if !in_string => depth += 1,
-                b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
+                b'{' | b'[' => depth += 1,
+                b'}' | b']' => depth = depth.saturating_sub(1),
                 _ => {}
             }
             if depth > MAX_NESTING {
@@ -73,24 +74,31 @@ fn too_deep() -> String {
 }
 
 /// Besides `---`, a prompt ends a document, and so does a second `apiVersion`, which `kubectl get >> FILE` leaves.
-fn yaml(text: &str, lines_above: usize) -> Result<Vec<Value>, Problem> {
-    let mut documents = Vec::new();
+fn yaml(text: &str, lines_above: usize) -> Result<String, Problem> {
+    let mut stream = String::new();
+    let mut add = |document: &str, first_line| {
+        for Transcoded(json) in yaml_document(document, first_line)? {
+            stream.push_str(&String::from_utf8_lossy(&json));
+            stream.push('\n');
+        }
+        Ok::<_, Problem>(())
+    };
     let (mut document, mut first_line, mut has_version) = (String::new(), lines_above, false);
     for (row, line) in text.split_inclusive('\n').enumerate() {
         let is_separator = line.starts_with("---") || sniff::is_terminal_noise(line);
         let is_version = line.starts_with("apiVersion:");
         if is_separator || (is_version && has_version) {
-            documents.extend(yaml_document(&std::mem::take(&mut document), first_line)?);
+            add(&std::mem::take(&mut document), first_line)?;
             (first_line, has_version) = (lines_above + row, false);
         }
         has_version |= is_version;
         document.push_str(if is_separator && !line.starts_with("---") { "\n" } else { line });
     }
-    documents.extend(yaml_document(&document, first_line)?);
-    Ok(documents)
+    add(&document, first_line)?;
+    Ok(stream)
 }
 
-fn yaml_document(text: &str, lines_above: usize) -> Result<Vec<Value>, Problem> {
+fn yaml_document(text: &str, lines_above: usize) -> Result<Vec<Transcoded>, Problem> {
     // The size of the file bounds what is written out; aliases, which multiply it, keep the parser's own limits.
     let written_out = usize::try_from(MAX_BYTES).unwrap_or(usize::MAX).min(text.len().saturating_mul(2) + (1 << 20));
     let options = serde_saphyr::options! {

@@ -1,14 +1,18 @@
-//! Finds the saved log of a container instance.
+//! The logs among the files, and whose each one says that it is.
+
+mod assign;
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeMap, HashMap},
     fs::File,
+    ops::ControlFlow,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
-use super::{Error, Problem, text};
-use crate::model::ContainerInstance;
+use regex::Regex;
+
+use super::{MAX_FILES, Omissions, Problem, bundle::Bundle, paste::Label, sniff, text};
 
 const DUMP_START: &str = "==== START logs for container ";
 const DUMP_END: &str = "==== END logs for container ";
@@ -24,46 +28,151 @@ pub struct SavedLog {
     namespace: String,
     pod: String,
     is_previous: bool,
+    owner: Owner,
     content: Content,
 }
 
+/// How it is known whose log it is.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    /// Only its path may tell.
+    ByPath,
+    /// It names its Pod, and is no other's.
+    Pod,
+    /// It names its Pod's controller, in `pod`.
+    Controller,
+    /// It is what was left of a paste, and may be no log at all.
+    Guess,
+}
+
 #[derive(Clone)]
-enum Content {
+pub(super) enum Content {
     File(PathBuf),
-    Text(Arc<str>),
+    Member { bundle: Arc<Bundle>, index: usize, size: u64 },
+    Text(Arc<String>),
 }
 
 impl SavedLog {
-    pub fn text(&self) -> Result<Arc<str>, Error> {
-        match &self.content {
-            Content::Text(text) => Ok(text.clone()),
-            Content::File(path) => {
-                let text = File::open(path).map_err(Problem::from).and_then(text::read_end);
-                text.map(Arc::from).map_err(|problem| problem.at(&self.origin))
+    fn new(origin: &str, path: Option<&Path>, is_named: bool, content: Content) -> Self {
+        let mut names = path.into_iter().flat_map(Path::iter).rev().map(|name| name.to_string_lossy().into_owned());
+        let mut stem = names.next().unwrap_or_else(|| "stdin".into());
+        let mut strip = |suffix: &str| stem.strip_suffix(suffix).map(str::len).map(|end| stem.truncate(end)).is_some();
+        for extension in [".gz", ".txt", ".log", ".insecure"] {
+            strip(extension);
+        }
+        let is_previous = [".previous", "-previous", "_previous"].into_iter().any(strip) || stem == "previous";
+        let mut next = |skipped| names.nth(skipped).unwrap_or_default();
+        let (stem, pod, namespace, owner) = if path.is_some_and(is_of_must_gather) {
+            (next(1), next(1), next(1), Owner::Pod)
+        } else {
+            (stem, next(0), next(0), Owner::ByPath)
+        };
+        Self { origin: origin.into(), stem, is_named, namespace, pod, is_previous, owner, content }
+    }
+
+    /// Hands over the end of each log with its place in `logs`. A bundle is read once for all of its own.
+    pub fn read_each(logs: &[Self], omissions: &mut Omissions, visit: &mut dyn FnMut(usize, &str)) {
+        let mut bundled: BTreeMap<&str, (&Bundle, HashMap<usize, Vec<usize>>)> = BTreeMap::new();
+        let mut hand_over = |places: &[usize], origin: &str, text: Result<&str, Problem>| match text {
+            Ok(text) => {
+                let text = &*text::straightened(text);
+                let untimed = without_timestamps(text);
+                places.iter().for_each(|place| visit(*place, untimed.as_deref().unwrap_or(text)));
+            }
+            Err(problem) => omissions.error(problem.at(origin)),
+        };
+        for (place, log) in logs.iter().enumerate() {
+            match &log.content {
+                Content::Text(text) => hand_over(&[place], &log.origin, Ok(text)),
+                Content::File(path) => match File::open(path).map_err(Problem::from).and_then(text::end_of_file) {
+                    Ok(text) => hand_over(&[place], &log.origin, Ok(&text)),
+                    Err(problem) => hand_over(&[], &log.origin, Err(problem)),
+                },
+                Content::Member { bundle, index, .. } => {
+                    let (_, wanted) = bundled.entry(&bundle.origin).or_insert_with(|| (bundle, HashMap::new()));
+                    wanted.entry(*index).or_default().push(place);
+                }
+            }
+        }
+        for (bundle, mut wanted) in bundled.into_values() {
+            let outcome = bundle.walk(&mut |member| {
+                if let Some(places) = wanted.remove(&member.index) {
+                    let origin = format!("{}/{}", bundle.origin, member.path.display());
+                    match member.content.map_err(Problem::from).and_then(text::end_of_stream) {
+                        Ok(text) => hand_over(&places, &origin, Ok(&text)),
+                        Err(problem) => hand_over(&[], &origin, Err(problem)),
+                    }
+                }
+                Ok(if wanted.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            });
+            if let Err(problem) = outcome {
+                hand_over(&[], &bundle.origin, Err(problem));
             }
         }
     }
 
-    pub fn unreadable(&self, error: std::io::Error) -> Error {
-        Problem::Read(error).at(&self.origin)
+    pub fn is_pasted(&self) -> bool {
+        self.owner == Owner::Guess
     }
 
-    /// Whether the file's name holds the name as whole words, as `web-0_app.log` holds `web-0`.
-    fn mentions(&self, name: &str) -> bool {
-        let words = |text: &str| format!("-{}-", text.replace(['_', '.', ' '], "-"));
-        words(&self.stem).contains(&words(name))
+    fn has_text(&self) -> bool {
+        match &self.content {
+            Content::Text(text) => !text.trim().is_empty(),
+            // An empty file may still have a byte-order mark.
+            Content::Member { size, .. } => *size > 4,
+            Content::File(path) => {
+                let text = File::open(path).map_err(Problem::from).and_then(text::end_of_file);
+                text.is_ok_and(|text| !text.trim().is_empty())
+            }
+        }
     }
+}
+
+/// Takes off what `kubectl logs --timestamps` and must-gather put before every line.
+fn without_timestamps(text: &str) -> Option<String> {
+    static STAMP: LazyLock<Regex> =
+        LazyLock::new(|| sniff::pattern(r"^[0-9-]{10}T[0-9:]{8}\.[0-9]{9}(?:Z|[+-][0-9:]{5})(?: |$)"));
+    let mut untimed = String::new();
+    for (number, line) in text.lines().enumerate() {
+        match STAMP.find(line) {
+            Some(stamp) => untimed.extend([line.get(stamp.end()..)?, "\n"]),
+            // The end of a long log begins in the middle of a line.
+            None if line.is_empty() || (number == 0 && text.len() > 1 << 20) => {}
+            None => return None,
+        }
+    }
+    Some(untimed)
+}
+
+/// `NAMESPACE/pods/POD/CONTAINER/CONTAINER/logs/current.log`, as `oc adm must-gather` and `inspect` write it.
+pub(super) fn is_of_must_gather(path: &Path) -> bool {
+    let names: Vec<_> = path.iter().rev().take(5).map(|name| name.to_string_lossy()).collect();
+    let [file, logs, container, again, _pod] = names.as_slice() else { return false };
+    logs == "logs" && container == again && (file.starts_with("current.") || file.starts_with("previous."))
+}
+
+pub(super) fn has_dumped_logs(text: &str) -> bool {
+    text.starts_with(DUMP_START) || text.contains(&format!("\n{DUMP_START}"))
+}
+
+/// The Pod, the container and the rest of a line from `kubectl logs --prefix`.
+fn prefix(line: &str) -> Option<(&str, &str, &str)> {
+    let (names, rest) = line.strip_prefix("[pod/")?.split_once(']')?;
+    let (pod, container) = names.split_once('/').filter(|_| names.len() < 320 && !names.contains(' '))?;
+    Some((pod, container, rest.strip_prefix(' ').unwrap_or(rest)))
+}
+
+pub(super) fn is_prefixed(text: &str) -> bool {
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    lines.take(sniff::MAX_PREAMBLE_LINES + 1).any(|line| prefix(line).is_some())
 }
 
 #[derive(Default)]
 pub struct SavedLogs {
     logs: Vec<SavedLog>,
     /// The `logs.txt` files of a `cluster-info dump`, which are read only for the Pods that failed.
-    dump_files: Vec<PathBuf>,
-}
-
-pub(super) fn has_dumped_logs(text: &str) -> bool {
-    text.starts_with(DUMP_START) || text.contains(&format!("\n{DUMP_START}"))
+    dump_files: Vec<SavedLog>,
+    bytes: usize,
 }
 
 impl SavedLogs {
@@ -71,28 +180,91 @@ impl SavedLogs {
         self.logs.is_empty() && self.dump_files.is_empty()
     }
 
-    pub(super) fn add_file(&mut self, path: &Path, is_named: bool) {
-        self.add(&path.display().to_string(), Some(path), is_named, Content::File(path.into()));
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
     }
 
-    pub(super) fn add_text(&mut self, origin: &str, path: Option<&Path>, text: String) {
-        self.add(origin, path, true, Content::Text(text.into()));
+    pub(super) fn is_overfull(&self) -> bool {
+        self.logs.len() > MAX_FILES
     }
 
-    pub(super) fn add_dump_file(&mut self, path: &Path) {
-        self.dump_files.push(path.into());
-    }
-
-    fn add(&mut self, origin: &str, path: Option<&Path>, is_named: bool, content: Content) {
-        let mut names = path.into_iter().flat_map(Path::iter).rev().map(|name| name.to_string_lossy().into_owned());
-        let mut stem = names.next().unwrap_or_else(|| "stdin".into());
-        let mut strip = |suffix: &str| stem.strip_suffix(suffix).map(str::len).map(|end| stem.truncate(end)).is_some();
-        for extension in [".gz", ".txt", ".log"] {
-            strip(extension);
+    fn push(&mut self, log: SavedLog) {
+        if !self.is_overfull() {
+            self.bytes += if let Content::Text(text) = &log.content { text.len() } else { 0 };
+            self.logs.push(log);
         }
-        let is_previous = [".previous", "-previous", "_previous"].into_iter().any(strip) || stem == "previous";
-        let (pod, namespace) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
-        self.logs.push(SavedLog { origin: origin.into(), stem, is_named, namespace, pod, is_previous, content });
+    }
+
+    pub(super) fn add_file(&mut self, origin: &str, path: Option<&Path>, is_named: bool, content: Content) {
+        self.push(SavedLog::new(origin, path, is_named, content));
+    }
+
+    pub(super) fn add_found(&mut self, origin: &str, path: &Path, content: Content) {
+        self.add_file(origin, Some(path), false, content);
+    }
+
+    pub(super) fn add_dump_file(&mut self, origin: &str, path: &Path, content: Content) {
+        self.dump_files.push(SavedLog::new(origin, Some(path), false, content));
+    }
+
+    pub(super) fn add_text(&mut self, origin: &str, path: Option<&Path>, is_named: bool, text: String) {
+        self.add_or_split(SavedLog::new(origin, path, is_named, Content::Text(text.into())));
+    }
+
+    /// Takes the output of a `kubectl logs` command that was pasted with it.
+    pub(super) fn add_labelled(&mut self, origin: &str, path: Option<&Path>, label: Label, text: &str) {
+        let mut log = SavedLog::new(origin, path, true, Content::Text(text.to_owned().into()));
+        log.is_previous |= label.is_previous;
+        if !label.name.is_empty() {
+            log.owner = if label.is_of_controller { Owner::Controller } else { Owner::Pod };
+            (log.namespace, log.pod, log.stem) = (label.namespace.into(), label.name.into(), label.container.into());
+        }
+        self.add_or_split(log);
+    }
+
+    pub(super) fn add_guess(&mut self, origin: &str, text: String) {
+        self.push(SavedLog { owner: Owner::Guess, ..SavedLog::new(origin, None, false, Content::Text(text.into())) });
+    }
+
+    /// Drops what was left of a paste unless it reads like a log.
+    pub fn check_guesses(&mut self, is_log: impl Fn(&str) -> bool) {
+        self.logs
+            .retain(|log| !matches!(&log.content, Content::Text(text) if log.owner == Owner::Guess && !is_log(text)));
+    }
+
+    fn add_or_split(&mut self, whole: SavedLog) {
+        let text = match &whole.content {
+            Content::Text(text) if is_prefixed(text) => text,
+            _ => return self.push(whole),
+        };
+        let (mut by_container, mut last) = (BTreeMap::<_, String>::new(), None);
+        for line in text.split_inclusive('\n') {
+            let (container, rest) = match (prefix(line), last) {
+                (Some((pod, container, rest)), _) => ((pod, container), rest),
+                // A terminal has wrapped it.
+                (None, Some(container)) if !sniff::is_terminal_noise(line) => (container, line),
+                (None, _) => continue,
+            };
+            by_container.entry(container).or_default().push_str(rest);
+            last = Some(container);
+            if by_container.len() > MAX_FILES {
+                break;
+            }
+        }
+        // Of many containers, most have not failed.
+        let is_named = whole.is_named && by_container.len() == 1;
+        for ((pod, container), text) in by_container {
+            self.push(SavedLog {
+                origin: format!("{} ({pod}/{container})", whole.origin),
+                stem: container.into(),
+                is_named,
+                namespace: whole.namespace.clone(),
+                pod: pod.into(),
+                is_previous: whole.is_previous,
+                owner: Owner::Pod,
+                content: Content::Text(text.into()),
+            });
+        }
     }
 
     /// Takes the logs out of `kubectl cluster-info dump` text, and gives the rest with its lines where they were.
@@ -129,73 +301,8 @@ impl SavedLogs {
         };
         if !log.starts_with("Request log error: ") {
             let path = Path::new(namespace).join(pod).join(format!("{container}.log"));
-            self.add(&format!("{origin} ({pod}/{container})"), Some(&path), false, Content::Text(log.into()));
+            let (origin, content) = (format!("{origin} ({pod}/{container})"), Content::Text(log.to_owned().into()));
+            self.push(SavedLog { owner: Owner::Pod, ..SavedLog::new(&origin, Some(&path), false, content) });
         }
-    }
-
-    /// Pairs each instance with its log, by container ID, and gives the logs that are left over.
-    pub fn assign(mut self, wanted: &[ContainerInstance]) -> Result<(HashMap<String, SavedLog>, Vec<SavedLog>), Error> {
-        for path in std::mem::take(&mut self.dump_files) {
-            let is_wanted =
-                |instance: &ContainerInstance| path.parent().is_some_and(|pod| pod.ends_with(&instance.pod));
-            if wanted.is_empty() || wanted.iter().any(is_wanted) {
-                let text = File::open(&path).map_err(Problem::from).and_then(text::read_end);
-                self.take_dumped(&path.display().to_string(), &text.map_err(|problem| problem.at(path.display()))?);
-            }
-        }
-        let mut by_container: HashMap<_, Vec<_>> = HashMap::new();
-        self.logs.iter().for_each(|log| by_container.entry((&log.pod, &log.stem)).or_default().push(log));
-        let is_only_container = |instance: &ContainerInstance| {
-            wanted.iter().all(|other| other.pod == instance.pod && other.container == instance.container)
-        };
-        let mut assigned = HashMap::new();
-        for instance in wanted {
-            let laid_out = by_container.get(&(&instance.pod, &instance.container)).cloned().unwrap_or_default();
-            let is_elsewhere = |log: &SavedLog| {
-                log.namespace != instance.namespace
-                    && (laid_out.iter().any(|other| other.namespace == instance.namespace)
-                        || wanted.iter().any(|other| other.namespace == log.namespace && other.pod == log.pod))
-            };
-            let mut candidates: Vec<_> = laid_out.iter().copied().filter(|log| !is_elsewhere(log)).collect();
-            if candidates.is_empty() {
-                candidates = self.loose(instance, is_only_container(instance));
-            }
-            let has_earlier = wanted.iter().any(|other| {
-                other.superseded && other.pod_uid == instance.pod_uid && other.container == instance.container
-            });
-            let previous = candidates.iter().find(|log| log.is_previous);
-            let current = candidates.iter().find(|log| !log.is_previous);
-            let chosen = match (instance.superseded, instance.finished_at) {
-                (true, _) => previous,
-                // A waiting container's last instance answers to both; a running one only to its own.
-                (false, Some(_)) if !has_earlier => {
-                    let has_text = |log: &&&SavedLog| log.text().is_ok_and(|text| !text.trim().is_empty());
-                    current.filter(has_text).or(previous).or(current)
-                }
-                (false, _) => current,
-            };
-            assigned.extend(chosen.map(|log| (instance.container_id.clone(), (*log).clone())));
-        }
-        let is_used = |log: &SavedLog| {
-            assigned
-                .values()
-                .any(|used| (&used.namespace, &used.pod, &used.stem) == (&log.namespace, &log.pod, &log.stem))
-        };
-        let left_over = self.logs.iter().filter(|log| !is_used(log)).cloned().collect();
-        Ok((assigned, left_over))
-    }
-
-    /// The logs outside the layout that can only be this container's.
-    fn loose(&self, instance: &ContainerInstance, is_only_container: bool) -> Vec<&SavedLog> {
-        let tests: [&dyn Fn(&SavedLog) -> bool; 4] = [
-            &|log| log.stem.replace(['_', '.'], "-").ends_with(&format!("{}-{}", instance.pod, instance.container)),
-            &|log| log.stem == instance.pod,
-            &|log| {
-                is_only_container && log.is_named && (log.mentions(&instance.container) || log.mentions(&instance.pod))
-            },
-            &|log| is_only_container && log.is_named && self.logs.iter().all(|other| other.stem == log.stem),
-        ];
-        let matches = tests.iter().map(|test| self.logs.iter().filter(|log| test(log)).collect::<Vec<_>>());
-        matches.into_iter().find(|logs| !logs.is_empty()).unwrap_or_default()
     }
 }

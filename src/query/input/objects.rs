@@ -1,4 +1,7 @@
-//! Picks the objects that matter out of documents, and fills in what the API server would have.
+//! Picks the objects that matter out of documents, and accounts for each one that it does not keep.
+
+mod complete;
+mod head;
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -7,50 +10,53 @@ use k8s_openapi::api::core::v1::PodSpec;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{Error, Problem};
+use self::{
+    complete::{MAX_CONTAINERS, completed, fill, made_up_uid, text},
+    head::{Head, Reading},
+};
+use super::{Omissions, Problem, json};
 use crate::{
     api::{FailureReport, naming::short_hash},
-    engine::enrich,
+    engine::{enrich, state::key::Key},
     model::{
-        Change, Decode, FailureRule, Observation, Run, RunKind,
+        Change, Decode, FailureRule, Observation, Run,
+        claim::Claim,
         kinds::{self, Kind, Model, Observe, Visitor},
         lookup,
         service::Service,
     },
 };
+pub(super) use head::{holds_an_object, known_kind};
+
+/// The most that one object may weigh, as [`json::weight`] counts. A Pod weighs a few hundred.
+const MAX_WEIGHT: usize = 600_000;
+const MAX_LIST: usize = 20_000;
+/// What its model and its place in the tables add to an object's weight.
+const OBJECT_WEIGHT: usize = 50;
+/// All the objects together may weigh this much, and one more for every three bytes. Real ones take about ten.
+const FREE_WEIGHT: usize = 1_000_000;
 
 struct Saved {
     origin: Arc<str>,
     kind: &'static str,
-    object: Value,
+    namespace: Box<str>,
+    name: Box<str>,
+    version: Option<u64>,
+    json: Box<str>,
 }
 
 #[derive(Default)]
 pub struct Objects {
     saved: Vec<Saved>,
     /// Each object's place in `saved`, by UID, since the same one may be in several files.
-    places: HashMap<String, usize>,
+    places: HashMap<Key, usize>,
     /// UIDs by kind, namespace and name, for references that lack one.
-    uids: HashMap<[String; 3], String>,
+    uids: HashMap<Key, String>,
     pub rules: Vec<FailureRule>,
     saw_any: bool,
     newest: Option<Timestamp>,
-}
-
-#[derive(Default)]
-pub struct Decoded {
-    pub observations: Vec<Observation>,
-    pub reports: Vec<FailureReport>,
-    /// The objects that could not be decoded.
-    pub errors: Vec<Error>,
-}
-
-pub fn is_object(document: &Value) -> bool {
-    match document {
-        Value::Array(items) => items.iter().any(is_object),
-        _ if document["type"].is_string() && document["object"].is_object() => is_object(&document["object"]),
-        _ => document["kind"].is_string() && (document["metadata"].is_object() || document["items"].is_array()),
-    }
+    bytes: usize,
+    weight: usize,
 }
 
 impl Objects {
@@ -70,7 +76,7 @@ impl Objects {
     /// Whether the files look like a dump of every namespace: they hold nodes, the system's Pods and others.
     pub fn is_whole_cluster(&self) -> bool {
         let pods = || self.saved.iter().filter(|saved| saved.kind == "Pod");
-        let is_system = |pod: &Saved| pod.object["metadata"]["namespace"] == "kube-system";
+        let is_system = |pod: &Saved| &*pod.namespace == "kube-system";
         self.count("Node") > 0 && pods().any(is_system) && !pods().all(is_system)
     }
 
@@ -86,53 +92,87 @@ impl Objects {
     /// Those that can be decoded.
     pub fn services(&self) -> Vec<Arc<Service>> {
         let saved = self.saved.iter().filter(|saved| saved.kind == lookup::SERVICES.name);
-        saved.filter_map(|saved| typed(&saved.object).ok()).map(Arc::new).collect()
+        saved.filter_map(|saved| serde_json::from_str(&saved.json).ok()).map(Arc::new).collect()
     }
 
     pub fn for_lookups(&self) -> enrich::Saved<'_> {
-        enrich::Saved::new(self.saved.iter().map(|saved| (saved.kind, &saved.object)))
+        enrich::Saved::new(self.saved.iter().map(|it| ([it.kind, &it.namespace, &it.name], (*it.json).into())))
     }
 
-    pub(super) fn add(&mut self, origin: &str, document: Value) {
-        self.add_item(&origin.into(), document, "");
+    pub(super) fn origin_of_only_pod(&self) -> Option<&str> {
+        let mut pods = self.saved.iter().filter(|saved| saved.kind == "Pod");
+        pods.next().filter(|_| pods.next().is_none()).map(|pod| &*pod.origin)
     }
 
-    /// `implied` is the kind of a typed list's items, which do not state their own.
-    fn add_item(&mut self, origin: &Arc<str>, mut object: Value, implied: &str) {
-        let kind = object["kind"].as_str().unwrap_or(implied).to_owned();
-        self.saw_any |= !kind.is_empty() && (object["apiVersion"].is_string() || is_object(&object));
-        let is_watch_event = kind.is_empty() && object["type"].is_string();
-        let inner = match &mut object {
-            Value::Array(items) => std::mem::take(items),
-            Value::Object(fields) if is_watch_event => fields.remove("object").into_iter().collect(),
-            Value::Object(fields) if kind.is_empty() || kind.ends_with("List") => match fields.remove("items") {
-                Some(Value::Array(items)) => items,
-                _ => Vec::new(),
-            },
-            Value::Object(_) => return self.keep(origin, &kind, object),
-            _ => Vec::new(),
-        };
-        inner.into_iter().for_each(|item| self.add_item(origin, item, kind.strip_suffix("List").unwrap_or_default()));
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
     }
 
-    fn keep(&mut self, origin: &Arc<str>, kind: &str, mut object: Value) {
-        let group = object["apiVersion"].as_str().map(|version| version.split_once('/').map_or("", |(group, _)| group));
-        let is_wanted = |known: &&Kind| {
-            known.name.eq_ignore_ascii_case(kind.trim()) && group.is_none_or(|group| known.is_served_by(group))
-        };
-        let watched = kinds::with_reports()
-            .chain(lookup::KINDS.iter().copied())
-            .find(is_wanted)
-            .map(|known| (known.name, known.is_namespaced));
-        let run = || RunKind::find(text(&object["apiVersion"]), kind).map(|run| (run.name, true));
-        let Some((kind, is_namespaced)) = watched.or_else(run) else { return };
-        lookup::keep_only_what_is_read(kind, &mut object);
-        tidy(&mut object, "");
-        if kind == kinds::RULES.name {
-            let metadata = typed(&object["metadata"]).unwrap_or_default();
-            return self.rules.push(FailureRule { metadata, spec: object["spec"].take(), ..FailureRule::default() });
+    pub(super) fn has(&self, kind: &str, namespace: &str, name: &str) -> bool {
+        self.uids.contains_key(&Key::of([kind, namespace, name]))
+    }
+
+    /// Each object's kind, namespace and name.
+    pub(super) fn identities(&self) -> impl Iterator<Item = [&str; 3]> {
+        self.saved.iter().map(|saved| [saved.kind, &saved.namespace, &saved.name])
+    }
+
+    /// Takes a stream of valid JSON.
+    pub(super) fn add(&mut self, origin: &Arc<str>, stream: &str, omissions: &mut Omissions) {
+        json::documents(stream).for_each(|document| self.add_item(origin, document, None, omissions));
+    }
+
+    /// `list` is the kind of the list that it is in. The items of a typed list do not state their own.
+    fn add_item(&mut self, origin: &Arc<str>, item: &str, list: Option<&str>, omissions: &mut Omissions) {
+        if item.starts_with('[') {
+            return json::for_each(item, &mut |_, element| self.add_item(origin, element, list, omissions));
         }
-        self.newest = self.newest.max(newest_time(&object));
+        let head = Head::of(item, list);
+        let reading = head.reading();
+        self.saw_any |= head.is_of_kubernetes();
+        let outcome = match reading {
+            Reading::Unrelated => Ok(()),
+            Reading::Wrapper(inner) => return self.add_item(origin, inner, None, omissions),
+            Reading::List(items) => return self.add_item(origin, items, Some(&head.kind), omissions),
+            Reading::OtherKind => return omissions.pass_over(&head.kind),
+            Reading::Faulty(reason) => Err(reason),
+            Reading::Wanted { kind, is_namespaced } => {
+                self.tree(item).and_then(|object| self.keep(origin, kind, is_namespaced, object, omissions))
+            }
+        };
+        if let Err(reason) = outcome {
+            omissions.error(Problem::Object { object: head.title(), reason }.at(origin));
+        }
+    }
+
+    fn tree(&self, item: &str) -> Result<Value, String> {
+        let weight = json::weight(item);
+        if weight > MAX_WEIGHT {
+            return Err("it has more fields and list entries than the limit for one object".into());
+        }
+        if self.weight + weight > FREE_WEIGHT + (self.bytes + item.len()) / 3 {
+            return Err("the objects have more fields and list entries than the limit for their size".into());
+        }
+        serde_json::from_str(item).map_err(|error| error.to_string())
+    }
+
+    fn keep(
+        &mut self,
+        origin: &Arc<str>,
+        kind: &'static str,
+        is_namespaced: bool,
+        mut object: Value,
+        omissions: &mut Omissions,
+    ) -> Result<(), String> {
+        lookup::keep_only_what_is_read(kind, &mut object);
+        complete::tidy(&mut object, "");
+        if kind == kinds::RULES.name {
+            self.weight += json::weight(&object.to_string()) + OBJECT_WEIGHT;
+            let metadata = typed(&object["metadata"]).unwrap_or_default();
+            self.rules.push(FailureRule { metadata, spec: object["spec"].take(), ..FailureRule::default() });
+            return Ok(());
+        }
+        self.newest = self.newest.max(complete::newest_time(&object));
         let about = ["involvedObject", "regarding"].iter().find_map(|key| object[key]["namespace"].as_str());
         let namespace = if is_namespaced { about.unwrap_or("default") } else { "" }.to_owned();
         if object["metadata"]["name"].is_null() {
@@ -143,95 +183,57 @@ impl Objects {
         fill(&mut object, "/metadata", "namespace", namespace);
         let identity =
             [kind, text(&object["metadata"]["namespace"]), text(&object["metadata"]["name"])].map(str::to_owned);
+        let [_, namespace, name] = identity.each_ref().map(String::as_str);
+        if kind == "Pod" && complete::drop_excess_containers(&mut object) {
+            omissions
+                .warn(format!("of the containers of Pod {name}, only the {MAX_CONTAINERS} that look worst are read"));
+        }
+        if complete::longest_list(&object) > MAX_LIST {
+            return Err(format!("one of its lists is longer than the limit of {MAX_LIST} entries"));
+        }
+        // A lookup would take one that it cannot decode for one that was not saved.
+        if kind == lookup::SERVICES.name {
+            typed::<Service>(&object)?;
+        } else if kind == lookup::CLAIMS.name {
+            typed::<Claim>(&object)?;
+        }
         let uid = object["metadata"]["uid"].as_str().filter(|uid| !uid.is_empty());
         let uid = uid.map_or_else(|| made_up_uid(&identity), str::to_owned);
         if kind != "FailureReport" {
             fill(&mut object, "/metadata", "uid", uid.clone());
         }
-        let key = format!("{}/{uid}", identity.join("/"));
-        self.uids.insert(identity, uid);
-        let saved = Saved { origin: origin.clone(), kind, object };
-        let version = |saved: &Saved| text(&saved.object["metadata"]["resourceVersion"]).parse::<u64>().ok();
-        let place = *self.places.entry(key).or_insert(self.saved.len());
+        let place = *self.places.entry(Key::of((&identity, &uid))).or_insert(self.saved.len());
+        self.uids.insert(Key::of([kind, namespace, name]), uid);
+        let (version, json) = (text(&object["metadata"]["resourceVersion"]).parse().ok(), object.to_string());
+        self.bytes += json.len();
+        self.weight += json::weight(&json) + OBJECT_WEIGHT;
+        let (namespace, name) = (namespace.into(), name.into());
+        let saved = Saved { origin: origin.clone(), kind, namespace, name, version, json: json.into() };
         match self.saved.get_mut(place) {
-            Some(earlier) if version(earlier) > version(&saved) => {}
+            Some(earlier) if earlier.version > saved.version => {}
             Some(earlier) => *earlier = saved,
             None => self.saved.push(saved),
         }
+        Ok(())
     }
 
-    pub fn decode(&self) -> Decoded {
-        let mut decoded = Decoded::default();
-        for Saved { origin, kind, object } in self.saved.iter().filter(|saved| !lookup::is_its_kind(saved.kind)) {
-            let object = self.completed(kind, object.clone());
+    /// Hands over each observation, and gives the reports.
+    pub fn decode(&self, omissions: &mut Omissions, observe: &mut dyn FnMut(Observation)) -> Vec<FailureReport> {
+        let mut reports = Vec::new();
+        for Saved { origin, kind, name, json, .. } in self.saved.iter().filter(|it| !lookup::is_its_kind(it.kind)) {
+            let object = completed(kind, serde_json::from_str(json).unwrap_or_default(), &self.uids);
             let outcome = match kinds::visit(&mut Decoder { kind, object: &object }).into_iter().flatten().next() {
-                Some(observation) => observation.map(|observation| decoded.observations.push(observation)),
+                Some(observation) => observation.map(&mut *observe),
                 None if *kind != kinds::REPORTS.name => Run::decode(&object.to_string())
-                    .map(|run| decoded.observations.push(Observation::Run(run)))
+                    .map(|run| observe(Observation::Run(run)))
                     .map_err(|error| error.to_string()),
-                None => typed(&object).map(|report| decoded.reports.push(report)),
+                None => typed(&object).map(|report| reports.push(report)),
             };
             if let Err(reason) = outcome {
-                let object = format!("{kind} {}", text(&object["metadata"]["name"]));
-                decoded.errors.push(Problem::Object { object, reason }.at(origin));
+                omissions.error(Problem::Object { object: format!("{kind} {name}"), reason }.at(origin));
             }
         }
-        decoded
-    }
-
-    /// Gives a hand-written or trimmed object the references and IDs that detection goes by.
-    fn completed(&self, kind: &str, mut object: Value) -> Value {
-        let namespace = text(&object["metadata"]["namespace"]).to_owned();
-        let link = |reference: &mut Value| {
-            let kind = text(&reference["kind"]);
-            let identity =
-                [kind, if kind == "Node" { "" } else { &namespace }, text(&reference["name"])].map(str::to_owned);
-            fill(reference, "", "uid", self.uids.get(&identity).cloned().unwrap_or_else(|| made_up_uid(&identity)));
-            identity
-        };
-        if let Some([owner]) = elements(&mut object, "/metadata/ownerReferences").get_mut(..) {
-            fill(owner, "", "controller", true);
-        }
-        for owner in elements(&mut object, "/metadata/ownerReferences") {
-            let [kind, ..] = link(owner);
-            fill(owner, "", "apiVersion", if kind.ends_with("Job") { "batch/v1" } else { "apps/v1" });
-        }
-        for key in ["involvedObject", "regarding"] {
-            if let Some(reference) = object.get_mut(key) {
-                let [_, namespace, _] = link(reference);
-                fill(reference, "", "namespace", namespace);
-            }
-        }
-        if kind == "Pod" {
-            fill(&mut object, "", "spec", json!({}));
-            fill(&mut object, "/spec", "restartPolicy", "Always");
-            fill(&mut object, "/spec", "containers", json!([]));
-            let uid = text(&object["metadata"]["uid"]).to_owned();
-            for list in ["/status/initContainerStatuses", "/status/containerStatuses"] {
-                elements(&mut object, list).iter_mut().for_each(|status| identify_instances(status, &uid));
-            }
-        }
-        object
-    }
-}
-
-/// A waiting container keeps the ID of the instance that last ran.
-fn identify_instances(status: &mut Value, pod_uid: &str) {
-    let id = |instance| format!("unknown://{}", short_hash(&[pod_uid, text(&status["name"]), instance]));
-    let stated = |value: &Value| value["containerID"].as_str().filter(|id| !id.is_empty()).map(str::to_owned);
-    let is_waiting = status["state"]["waiting"].is_object();
-    let own = stated(status).or_else(|| stated(&status["state"]["terminated"]));
-    let last = stated(&status["lastState"]["terminated"]).or(own.clone().filter(|_| is_waiting));
-    let last = last.unwrap_or_else(|| id("last"));
-    let own = own.unwrap_or_else(|| if is_waiting { last.clone() } else { id("current") });
-    if !is_waiting || status["lastState"]["terminated"].is_object() {
-        fill(status, "", "containerID", own.clone());
-    }
-    for (pointer, id) in [("/state/terminated", own), ("/lastState/terminated", last)] {
-        // The kubelet itself gives no ID to a container that it has lost.
-        if status.pointer(pointer).is_some_and(|ended| ended["reason"] != "ContainerStatusUnknown") {
-            fill(status, pointer, "containerID", id);
-        }
+        reports
     }
 }
 
@@ -263,67 +265,4 @@ fn slim<T: Model>(object: &Value) -> Result<T, String> {
 
 fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
     serde_path_to_error::deserialize(value).map_err(|error| error.to_string())
-}
-
-fn made_up_uid([kind, namespace, name]: &[String; 3]) -> String {
-    format!("unknown-{}", short_hash(&[kind, namespace, name]))
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn elements<'a>(object: &'a mut Value, pointer: &str) -> &'a mut [Value] {
-    object.pointer_mut(pointer).and_then(Value::as_array_mut).map_or(&mut [], Vec::as_mut_slice)
-}
-
-/// Sets a field that is absent or empty, if the object that should hold it exists.
-fn fill(object: &mut Value, pointer: &str, key: &str, value: impl Into<Value>) {
-    let Some(fields) = object.pointer_mut(pointer).and_then(Value::as_object_mut) else { return };
-    if fields.get(key).is_none_or(|present| present == "") {
-        fields.insert(key.to_owned(), value.into());
-    }
-}
-
-/// Drops nulls, as Go does, and mends the scalars that people and converters mistype, such as an unquoted `True`.
-fn tidy(value: &mut Value, key: &str) {
-    const TEXT: [&str; 10] =
-        ["name", "namespace", "uid", "resourceVersion", "status", "value", "values", "command", "args", "sizeLimit"];
-    const TEXT_MAPS: [&str; 6] = ["labels", "annotations", "nodeSelector", "matchLabels", "requests", "limits"];
-    const NUMBERS: [&str; 6] = ["count", "exitCode", "restartCount", "containerPort", "failed", "backoffLimit"];
-    match value {
-        Value::Object(fields) => {
-            fields.retain(|name, field| !field.is_null() && name != "managedFields");
-            let holds_text = TEXT_MAPS.contains(&key);
-            fields.iter_mut().for_each(|(name, field)| tidy(field, if holds_text { "value" } else { name }));
-        }
-        Value::Array(items) => items.iter_mut().for_each(|item| tidy(item, key)),
-        Value::Bool(holds) if key == "status" => *value = if *holds { "True" } else { "False" }.into(),
-        Value::Bool(_) | Value::Number(_) if TEXT.contains(&key) => *value = value.to_string().into(),
-        Value::String(text) if NUMBERS.contains(&key) => restore_whole_number(&text.clone(), value),
-        Value::Number(number) if number.is_f64() => restore_whole_number(&number.to_string(), value),
-        _ => {}
-    }
-}
-
-fn restore_whole_number(text: &str, value: &mut Value) {
-    if let Ok(number) = text.trim_end_matches(".0").parse::<i64>() {
-        *value = number.into();
-    }
-}
-
-fn newest_time(value: &Value) -> Option<Timestamp> {
-    let in_field = |(key, field): (&String, &Value)| match (key.as_str(), field) {
-        // A deletion timestamp is the end of the grace period, which may not have come.
-        ("annotations" | "labels" | "deletionTimestamp", _) => None,
-        (key, Value::String(time)) if ["Time", "Timestamp", "At", "Seen"].iter().any(|end| key.ends_with(end)) => {
-            time.parse().ok()
-        }
-        _ => newest_time(field),
-    };
-    match value {
-        Value::Object(fields) => fields.iter().filter_map(in_field).max(),
-        Value::Array(items) => items.iter().filter_map(newest_time).max(),
-        _ => None,
-    }
 }

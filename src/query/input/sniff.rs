@@ -1,25 +1,23 @@
-//! Tells objects from logs, and both from what kubectl prints for people.
+//! Tells objects from logs.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Problem;
 use crate::model::kinds;
 
 /// How many lines that are not prompts may stand above objects, such as a title or a sentence from a ticket.
-const MAX_PREAMBLE_LINES: usize = 5;
+pub const MAX_PREAMBLE_LINES: usize = 5;
 
 pub enum Form {
     Objects,
     /// Objects if it parses as such, and otherwise a log that happens to print some YAML or JSON.
     Doubtful,
     Log,
-    ForPeople(Problem),
 }
 
 #[expect(clippy::expect_used, reason = "the patterns are constants")]
-fn pattern(source: &str) -> Regex {
+pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
@@ -28,6 +26,7 @@ static TERMINAL_NOISE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?x)^(?:
             [$%>❯➜λ](?:\s|$) | ``` | ~~~ | PS\ .*> | [A-Z]:\\.*> | \+\ | Warning:\ | No\ resources\ found
+            | Cluster\ info\ dumped\ to
             | [EW][0-9]{4}\ [0-9:.]+\ +[0-9]+\ (?:memcache|warnings|request|gcp)\.go
             | (?:\([^)]*\)\ )?\[?[A-Za-z0-9_.-]+@[A-Za-z0-9_.-]+.*[$\#%>](?:\s|$)
             | (?:[^\s:\#'\x22{-][^:]*\ )?(?:kubectl(?:\.exe)?|oc|k)\ (?:[^:]*\ )?(?:get|describe|logs|cluster-info)\b
@@ -63,9 +62,6 @@ pub fn start_of_objects(text: &str) -> Option<(usize, usize)> {
 }
 
 pub fn form(text: &str) -> Form {
-    if let Some(problem) = described(text).or_else(|| tabulated(text)) {
-        return Form::ForPeople(problem);
-    }
     match start_of_objects(text) {
         Some((start, 0)) if text.get(start..).is_some_and(|rest| OBJECT_KEY.is_match(rest)) => Form::Objects,
         _ if mentions_objects(text) => Form::Doubtful,
@@ -89,31 +85,4 @@ pub fn mentions_wanted_kind(text: &str) -> bool {
 pub fn is_json_log(text: &str) -> bool {
     let is_record = |line: &&str| line.starts_with('{') && line.ends_with('}') && !line.contains("\"apiVersion\"");
     text.lines().take(2).filter(is_record).count() == 2
-}
-
-fn first_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter(|line| !line.trim().is_empty() && !is_terminal_noise(line)).take(200).map(str::trim)
-}
-
-fn described(text: &str) -> Option<Problem> {
-    let field = |name| first_lines(text).find_map(|line| line.strip_prefix(name)).map(str::trim);
-    first_lines(text).take(MAX_PREAMBLE_LINES).find(|line| line.starts_with("Name: "))?;
-    ["Namespace:", "Labels:", "Annotations:", "Containers:"].into_iter().find_map(field)?;
-    let is_name = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c));
-    let scope = field("Namespace:").filter(is_name).map_or("-A".into(), |namespace| format!("-n {namespace}"));
-    Some(Problem::ForPeople { verb: "describe", instead: instead(&scope) })
-}
-
-fn tabulated(text: &str) -> Option<Problem> {
-    let header = first_lines(text).next()?;
-    let is_header = ["NAME ", "NAMESPACE ", "LAST SEEN "].iter().any(|first| header.starts_with(first))
-        && [" AGE", " MESSAGE"].iter().any(|column| header.contains(column));
-    is_header.then(|| Problem::ForPeople { verb: "get", instead: instead("-n NAMESPACE") })
-}
-
-fn instead(scope: &str) -> String {
-    format!(
-        "coroner diagnose {scope}\nor, to save a file that can be diagnosed elsewhere:\n  \
-         kubectl get pods,jobs,events,nodes {scope} -o yaml > objects.yaml"
-    )
 }

@@ -3,7 +3,10 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
-use crate::model::{Change, ContainerInstance, Observation};
+use crate::{
+    engine::enrich::Lookups,
+    model::{Change, ContainerInstance, Observation, lookup},
+};
 
 const POD: &str = "apiVersion: v1
 kind: Pod
@@ -26,7 +29,7 @@ const JSON_POD: &str = "{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"Pod\",\n  \"
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Input, String> {
     let mut input = Input::default();
-    let added = text::read(bytes.as_ref()).and_then(|text| input.add_text("file", None, text));
+    let added = input.add_piped("file", None, bytes.as_ref(), &Progress::new(&Silence, String::new()));
     added.map(|()| input).map_err(|problem| problem.at("file").to_string())
 }
 
@@ -34,11 +37,17 @@ fn refusal(text: impl AsRef<[u8]>) -> String {
     read(text).err().expect("it is refused")
 }
 
+fn observations(bytes: impl AsRef<[u8]>) -> Vec<Observation> {
+    let (mut input, mut all) = (read(bytes).unwrap(), Vec::new());
+    input.convert_printed(None);
+    input.objects.decode(&mut input.omissions, &mut |seen| all.push(seen));
+    assert_eq!(input.omissions.error_count(), 0, "{:?}", input.omissions.into_errors());
+    all
+}
+
 fn pods(bytes: impl AsRef<[u8]>) -> Vec<std::sync::Arc<crate::model::Pod>> {
-    let decoded = read(bytes).unwrap().objects.decode();
-    assert!(decoded.errors.is_empty(), "{:?}", decoded.errors);
     let pod = |seen| if let Observation::Pod(Change::Applied(pod)) = seen { Some(pod) } else { None };
-    decoded.observations.into_iter().filter_map(pod).collect()
+    observations(bytes).into_iter().filter_map(pod).collect()
 }
 
 #[test]
@@ -55,8 +64,7 @@ fn a_hand_written_pod_gets_what_the_api_server_would_give_it() {
 #[test]
 fn an_event_without_a_uid_finds_its_pod_by_name() {
     let text = format!("{POD}---\nkind: Event\napiVersion: events.k8s.io/v1\nregarding: {{kind: Pod, name: web-0}}");
-    let decoded = read(text).unwrap().objects.decode();
-    let Some(Observation::Event(Change::Applied(event))) = decoded.observations.last() else { panic!("no event") };
+    let Some(Observation::Event(Change::Applied(event))) = observations(text).pop() else { panic!("no event") };
     assert_eq!(event.involved_object.uid, pods(POD)[0].metadata.uid);
 }
 
@@ -136,13 +144,65 @@ fn nesting_and_aliases_are_limited() {
 }
 
 #[test]
-fn what_kubectl_prints_for_people_gets_the_command_to_run() {
-    let described = refusal("$ kubectl describe pod web-0\nName:         web-0\nNamespace:    shop\nPriority:     0\n");
-    assert!(described.contains("kubectl get pods,jobs,events,nodes -n shop -o yaml"), "{described}");
-    assert!(
-        refusal("NAME    READY   STATUS   RESTARTS   AGE\nweb-0   0/1     Error    3          1m\n")
-            .contains("-o yaml")
+fn a_table_of_pods_gets_the_command_to_run() {
+    let refusal = refusal(
+        "$ kubectl get pods\nNAME    READY   STATUS   RESTARTS   AGE\nweb-0   0/1     Error    3          1m\n",
     );
+    assert!(refusal.contains("kubectl get pods,jobs,events,nodes -n NAMESPACE -o yaml"), "{refusal}");
+}
+
+const DESCRIBED: &str = include_str!("../../../tests/cli/printed/pod.txt");
+const KINDS: &str = include_str!("../../../tests/cli/printed/kinds.txt");
+const EVENTS: &str = include_str!("../../../tests/cli/printed/events.txt");
+
+#[test]
+fn a_description_gives_back_the_pod() {
+    let pod = pods(DESCRIBED).remove(0);
+    let container = serde_json::to_value(&pod.full_spec().unwrap().containers[0]).unwrap();
+    assert_eq!(container["command"], serde_json::json!(["sh", "-c", "echo starting\n\ncat /etc/app/config.yaml"]));
+    assert_eq!(container["env"][1], serde_json::json!({"name": "MULTI", "value": "a\nb: c"}));
+    assert_eq!(container["ports"], serde_json::json!([{"containerPort": 8080, "name": "http", "protocol": "TCP"}]));
+    let status = &pod.status.container_statuses[0];
+    let ended = status.last_state.terminated.as_ref().unwrap();
+    assert_eq!((status.restart_count, ended.exit_code, &*pod.spec.node_name), (3, 1, "node-2"));
+    assert_eq!(ended.message, "starting\ncat: can't open '/etc/app/config.yaml': No such file or directory");
+    assert_eq!(ended.finished_at.unwrap().to_string(), "2026-12-30T07:22:40Z");
+    // Its last start was at 07:22:40, which an event puts 33 seconds ago.
+    assert_eq!(read(DESCRIBED).unwrap().convert_printed(None).at.unwrap().to_string(), "2026-12-30T07:23:13Z");
+}
+
+#[test]
+fn each_described_kind_is_told_from_the_others() {
+    let mut input = read(KINDS).unwrap();
+    input.convert_printed(None);
+    let kinds = ["Pod", "Job", "ReplicaSet", "Deployment", "Service", "PersistentVolumeClaim", "Node"];
+    assert_eq!(kinds.map(|kind| input.objects.count(kind)), [4, 1, 1, 1, 1, 1, 1]);
+    let node = |seen| if let Observation::Node(Change::Applied(node)) = seen { Some(node) } else { None };
+    let node = observations(KINDS).into_iter().find_map(node).unwrap();
+    let ready = node.ready().unwrap();
+    assert_eq!((&*ready.reason, &*ready.message), ("KubeletReady", "kubelet is posting ready status"));
+    assert_eq!(node.status.allocatable["cpu"].0, 2.0);
+}
+
+#[test]
+fn a_service_keeps_its_selector_unless_a_pod_that_serves_it_was_not_described() {
+    for (endpoints, is_kept) in [("", true), ("10.201.2.25:8080", true), ("10.201.2.25:8080,10.201.2.26:8080", false)] {
+        let service =
+            format!("Name: db\nNamespace: shop\nSelector: app=db\nTargetPort: 80/TCP\nEndpoints: {endpoints}\n");
+        let mut input = read(format!("{DESCRIBED}{service}")).unwrap();
+        input.convert_printed(None);
+        let get = |lookups: &Lookups| lookups.get::<serde_json::Value>(&lookup::SERVICES, "shop", "db");
+        let service = input.objects.for_lookups().settle(&mut Lookups::from_files(), get).unwrap().found().unwrap();
+        assert_eq!(service["spec"]["selector"]["app"] == "db", is_kept, "{service}");
+    }
+}
+
+#[test]
+fn printed_output_inside_an_object_stays_there() {
+    assert_eq!(pods(POD.replace("status:\n", "# kubectl logs web-0\nstatus:\n"))[0].status.container_statuses.len(), 1);
+    let quoted: String = DESCRIBED.lines().map(|line| format!("      {line}\n")).collect();
+    let pods = pods(POD.replace("  labels:", &format!("  annotations:\n    a: |\n{quoted}  labels:")));
+    assert_eq!(pods.iter().map(|pod| &*pod.metadata.name).collect::<Vec<_>>(), ["web-0"]);
 }
 
 /// The file that an instance of `shop/web-0`'s `app` is given.
@@ -150,9 +210,9 @@ fn log_for(files: &[&str], is_named: bool, superseded: bool, has_ended: bool) ->
     let mut logs = SavedLogs::default();
     for file in files {
         if is_named {
-            logs.add_text(file, Some(Path::new(file)), "text".into())
+            logs.add_text(file, Some(Path::new(file)), true, "text".into())
         } else {
-            logs.add_file(Path::new(file), false)
+            logs.add_found(file, Path::new(file), Content::File(file.into()))
         }
     }
     let instance = ContainerInstance {
@@ -164,7 +224,7 @@ fn log_for(files: &[&str], is_named: bool, superseded: bool, has_ended: bool) ->
         finished_at: has_ended.then(Default::default),
         ..ContainerInstance::default()
     };
-    logs.assign(&[instance]).unwrap().0.remove("id").map(|log| log.origin)
+    logs.assign(&[instance], &Objects::default(), &mut Omissions::default()).0.remove("id").map(|log| log.origin)
 }
 
 #[test]
@@ -186,10 +246,7 @@ fn a_waiting_container_takes_either_log_and_one_named_beside_it() {
 }
 
 fn survive(bytes: &[u8]) {
-    if let Ok(input) = read(bytes) {
-        input.objects.decode();
-        input.logs.assign(&[ContainerInstance::default()]).unwrap();
-    }
+    read_bytes(bytes);
 }
 
 fn any_json() -> impl Strategy<Value = serde_json::Value> {
@@ -221,6 +278,57 @@ proptest! {
             let rest = text.get(cut + length..).unwrap_or_default();
             survive(format!("{}{patch}{rest}", &text[..cut]).as_bytes());
         }
+    }
+
+    #[test]
+    fn no_damage_to_printed_text_panics(
+        text in prop::sample::select(vec![DESCRIBED, DESCRIBED, EVENTS, KINDS]),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0_usize..60, "[-:=/(){}<>`$x \n\té0-9]{0,6}"), 1..8),
+    ) {
+        let mut bytes = text.as_bytes().to_vec();
+        for (place, length, patch) in edits {
+            let start = place.index(bytes.len());
+            bytes.splice(start..(start + length).min(bytes.len()), patch.bytes());
+        }
+        survive(&bytes);
+    }
+
+    #[test]
+    fn a_termination_message_is_read_whole_whatever_it_holds(
+        lines in prop::collection::vec(prop::sample::select(vec![
+            "Events:", "Name: a", "Labels: b", "      Reason: c", "$ kubectl logs a", "```", "", "Started: d", "Exit Code: 9",
+        ]), 0..8),
+    ) {
+        let pods = pods(DESCRIBED.replace("starting\ncat:", &format!("starting\n{}\ncat:", lines.join("\n"))));
+        let ended = pods[0].status.container_statuses[0].last_state.terminated.as_ref().unwrap();
+        prop_assert_eq!((pods.len(), ended.exit_code, &*ended.reason), (1, 1, "Error"));
+        let start = format!("starting\n{}\ncat:", lines.join("\n"));
+        prop_assert!(ended.message.starts_with(&start));
+    }
+
+    #[test]
+    fn no_damage_to_a_bundle_panics(is_zip: bool, edits in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 0..6)) {
+        let (mut zip, mut tar) = (zip::ZipWriter::new(io::Cursor::new(Vec::new())), tar::Builder::new(Vec::new()));
+        for (name, text) in [("pod.yaml", POD), ("default/web-0/app.log", "no")] {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+            let mut header = tar::Header::new_gnu();
+            header.set_size(text.len() as u64);
+            tar.append_data(&mut header, name, text.as_bytes()).unwrap();
+        }
+        let mut bytes = if is_zip { zip.finish().unwrap().into_inner() } else { tar.into_inner().unwrap() };
+        prop_assert!(read_bytes(&bytes));
+        for (place, byte) in edits {
+            *place.get_mut(&mut bytes) = byte;
+        }
+        survive(&bytes);
+    }
+
+    #[test]
+    fn yaml_is_read_as_its_json_is(value in any_json()) {
+        let object = serde_json::json!({"kind": "Pod", "spec": value});
+        let stream = documents::parse(&serde_saphyr::to_string(&object).unwrap(), 0).unwrap();
+        prop_assert_eq!(serde_json::from_str::<serde_json::Value>(&stream).unwrap(), object);
     }
 
     #[test]
