@@ -3,6 +3,7 @@
 //! Doc comments on fields become `docs/configuration.md`.
 
 mod logs;
+mod notifications;
 mod reference;
 mod remediation;
 mod units;
@@ -11,6 +12,7 @@ mod watch;
 use std::path::{Path, PathBuf};
 
 pub use logs::*;
+pub use notifications::*;
 pub use reference::reference;
 pub use remediation::*;
 use schemars::JsonSchema;
@@ -49,6 +51,10 @@ pub struct Config {
     pub rules: Vec<Rule>,
     /// What Coroner may do about a failure.
     pub remediation: Remediation,
+    /// Who is told of failures. Nothing is sent until there is a receiver.
+    pub notifications: Notifications,
+    /// Coroner's web page.
+    pub ui: Ui,
     /// The labels and number of metric series.
     pub metrics: Metrics,
     /// How replicas agree on the one that writes.
@@ -66,10 +72,10 @@ impl Config {
 
     pub fn parse(yaml: &str) -> Result<Self, Error> {
         let tree: Option<serde_json::Value> = serde_saphyr::from_str(yaml.trim_start_matches('\u{feff}'))
-            .map_err(|error| Error::Parse(error.to_string()))?;
+            .map_err(|error| Error::Parse(without_urls(error.without_snippet())))?;
         let Some(mut tree) = tree else { return Ok(Self::default()) };
         drop_nulls(&mut tree);
-        let config: Self = serde_path_to_error::deserialize(tree).map_err(|error| Error::Parse(error.to_string()))?;
+        let config: Self = serde_path_to_error::deserialize(tree).map_err(|error| Error::Parse(without_urls(error)))?;
         config.validate()?;
         Ok(config)
     }
@@ -78,6 +84,8 @@ impl Config {
         self.watch.validate()?;
         self.logs.validate()?;
         self.remediation.validate(&self.watch)?;
+        self.notifications.validate()?;
+        self.ui.validate()?;
         let reports = &self.reports;
         require(
             (8 << 10..=1 << 20).contains(&reports.max_bytes.0),

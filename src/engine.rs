@@ -10,6 +10,7 @@ pub mod detect;
 pub mod diagnose;
 pub mod enrich;
 pub mod evidence;
+pub mod notify;
 pub mod owners;
 pub mod pipeline;
 pub mod remediate;

@@ -11,7 +11,9 @@ mod controllers;
 mod endpoints;
 mod exporter;
 mod ingest;
+mod links;
 mod logging;
+mod notify;
 mod preflight;
 mod queue;
 pub mod store;
@@ -58,6 +60,8 @@ pub enum Error {
     Redaction(#[from] redact::Error),
     #[error("the archive cannot be used: {0}")]
     Archive(#[from] archive::Error),
+    #[error("notifications cannot be sent: {0}")]
+    Notifications(#[from] notify::Error),
     #[error("cannot listen on {address}: {source}. Choose another address with --listen.")]
     Listen { address: SocketAddr, source: std::io::Error },
     #[error(transparent)]
@@ -80,6 +84,7 @@ pub fn run(config: Config, listen: SocketAddr) -> Result<(), Error> {
 async fn operate(config: Arc<Config>, listen: SocketAddr) -> Result<(), Error> {
     let catalogue = Arc::new(Catalogue::new(&config.rules)?).into();
     let redactor = Arc::new(Redactor::new(&config.redaction)?);
+    let receivers = notify::Receivers::new(&config.notifications)?;
     let mut stop = std::pin::pin!(stop_signal()?);
     let registry = Registry::default();
     let health = Arc::new(Health::new(&registry));
@@ -103,7 +108,7 @@ async fn operate(config: Arc<Config>, listen: SocketAddr) -> Result<(), Error> {
     let mut election = Election::new(server.client("lease"), &operator_namespace, &config, &instance, &registry);
     let policy = LogPolicy::new(server.client("namespace"), &config.logs);
     let sanitiser = Arc::new(Sanitiser { config, redactor, catalogue, policy });
-    let parts = Loops::new(client, server, election.leadership(), sanitiser, &instance, &registry)?;
+    let parts = Loops::new(client, server, election.leadership(), sanitiser, receivers, &instance, &registry)?;
     let writer = parts.writer.clone();
 
     let work = async {

@@ -3,6 +3,7 @@
 //! Whatever is stored or shown passes through [`plain`] and a [`redact::Redactor`], and whatever goes into a command
 //! through [`shell_word`].
 
+mod labels;
 pub mod pattern;
 mod plain;
 pub mod redact;
@@ -11,6 +12,7 @@ mod shell;
 mod width;
 mod words;
 
+pub use labels::{label_name, label_value};
 pub use plain::plain;
 pub use redact::cuts::{end_of_chain, shorten};
 pub use shape::shape;

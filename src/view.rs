@@ -14,6 +14,7 @@ mod context;
 mod details;
 mod incidents;
 mod markdown;
+pub mod notification;
 mod page;
 mod plain;
 mod proof;

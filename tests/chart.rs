@@ -158,3 +158,23 @@ fn the_alerts_follow_the_values() {
         assert!(!rules.to_string().contains(absent), "{absent}");
     }
 }
+
+#[test]
+fn alerts_that_are_pushed_have_no_rule_and_keep_the_rules_settings() {
+    let values = [
+        PRODUCTION,
+        "--values=charts/coroner/examples/notifications.yaml",
+        "--set=prometheusRule.failedRunWindowSeconds=600,prometheusRule.alertLabels.tier=batch,networkPolicy.enabled=true",
+    ];
+    let objects = render("helm3", &values);
+    let of = |kind: &str| objects.iter().find(|object| object["kind"] == kind).unwrap();
+    let rules = of("PrometheusRule").to_string();
+    let has = ["CoronerRunFailed", "CoronerWorkloadFailing", "CoronerNode", "CoronerDown"].map(|it| rules.contains(it));
+    assert_eq!(has, [false, false, false, true]);
+    let config: Value = serde_saphyr::from_str(of("ConfigMap")["data"]["config.yaml"].as_str().unwrap()).unwrap();
+    assert_eq!(config["notifications"]["labels"], serde_json::json!({"cluster": "prod", "tier": "batch"}));
+    assert_eq!(config["notifications"]["failedRunWindow"], "600s");
+    assert_eq!(of("NetworkPolicy")["spec"]["egress"][1]["ports"][0]["port"], 9093);
+    let may_record = |objects: &[Value]| objects.iter().any(|object| object["rules"].to_string().contains("-notified"));
+    assert!(may_record(&objects) && !may_record(&render("helm", &[PRODUCTION])));
+}

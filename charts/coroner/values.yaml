@@ -77,7 +77,7 @@ securityContext:
   capabilities:
     drop: [ALL]
 
-# For the archive's credentials, or its folder: see examples/archive.yaml.
+# For the archive's credentials or folder, and a webhook's URL: see examples/archive.yaml and notifications.yaml.
 env: []
 envFrom: []
 volumes: []
@@ -116,6 +116,7 @@ serviceMonitor:
   interval: 15s
   relabelings: []
   metricRelabelings: []
+# With config.notifications.alertmanager, the rules on workloads, runs and nodes are left out: those alerts are pushed.
 prometheusRule:
   enabled: false
   labels: {}

@@ -34,6 +34,14 @@ groups:
             {{ if match "^(Job|CronJob|Deployment|StatefulSet|DaemonSet|Service)$" $labels.kind -}}
             explain {{ $labels.kind | toLower }}/{{ $labels.workload }}
             {{- else }}list --cause {{ $labels.cause }}{{ end }}
+          link: &link >-
+            {{ with printf `coroner_alert_info{job="coroner", cluster=~%q, namespace=%q, kind=%q, workload=%q, cause=%q}`
+            (or $labels.cluster ".*") $labels.namespace $labels.kind $labels.workload $labels.cause | query -}}
+            {{ . | first | label "link" }}{{ end }}
+          runbook_url: &runbook >-
+            {{ with printf `coroner_alert_info{job="coroner", cluster=~%q, namespace=%q, kind=%q, workload=%q, cause=%q}`
+            (or $labels.cluster ".*") $labels.namespace $labels.kind $labels.workload $labels.cause | query -}}
+            {{ . | first | label "runbook" }}{{ end }}
       - alert: CoronerWorkloadFailing
         expr: |
           max by (cluster, label_team, namespace, kind, workload, cause, root) (
@@ -52,6 +60,8 @@ groups:
             {{- if and $labels.workload $labels.root (ne $labels.root (printf "%s/%s" $labels.namespace $labels.workload)) }},
             because of {{ $labels.root }}{{ end }}
           command: *show-report
+          link: *link
+          runbook_url: *runbook
       - alert: CoronerNodeFailing
         expr: |
           max by (cluster, node, cause, root) (
@@ -62,6 +72,10 @@ groups:
         annotations:
           summary: "Node {{ $labels.node }} is failing its Pods: {{ $labels.cause }}"
           command: kubectl coroner explain node/{{ $labels.node }}
+          link: &node-link >-
+            {{ with printf `coroner_alert_info{job="coroner", cluster=~%q, kind="Node", workload=%q, cause=%q}`
+            (or $labels.cluster ".*") $labels.node $labels.cause | query -}}
+            {{ . | first | label "link" }}{{ end }}
       - alert: CoronerNodeRestarted
         expr: |
           max by (cluster, node, cause, root) (
@@ -72,6 +86,7 @@ groups:
         annotations:
           summary: Node {{ $labels.node }} restarted and took its containers down
           command: kubectl coroner explain node/{{ $labels.node }}
+          link: *node-link
 
   - name: coroner.remediation
     rules:
@@ -179,4 +194,16 @@ groups:
           cause: NoLeader
         annotations:
           summary: No replica of Coroner holds the Lease, so none writes reports
+          command: *show-log
+      - alert: CoronerStalled
+        expr: |
+          min by (cluster, namespace, job) (
+            coroner_receiver_up{job="coroner"} and ignoring (receiver) coroner_leader{job="coroner"} == 1
+          ) == 0
+        for: 5m
+        labels:
+          severity: critical
+          cause: CannotNotify
+        annotations:
+          summary: A receiver of Coroner's notifications keeps failing, so it hears of nothing
           command: *show-log

@@ -10,7 +10,10 @@ groups:
         expr: |
           group by (cluster, namespace, owner_kind, owner_name, source) (
             label_replace(label_replace(label_replace(
-              ALERTS{alertname=~"CoronerWorkloadFailing|CoronerRunFailed", alertstate="firing", workload!=""},
+              ALERTS{alertname=~"CoronerWorkloadFailing|CoronerRunFailed", alertstate="firing", workload!=""}
+              or label_replace(
+                coroner_alert_info{pushed_as=~"CoronerWorkloadFailing|CoronerRunFailed", workload!=""},
+                "alertname", "$1", "pushed_as", "(.+)"),
               "owner_kind", "$1", "kind", "(.+)"), "owner_name", "$1", "workload", "(.+)"),
               "source", "$1", "alertname", "(.+)")
           )

@@ -15,6 +15,7 @@ pub enum Dropped {
     NamespaceGone,
     NodeClues,
     NodeVictims,
+    Notifications,
     OldAttempts,
     OldEvents,
     OldSuccesses,

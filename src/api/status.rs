@@ -95,6 +95,13 @@ pub struct Finding {
     pub occurrences: Vec<String>,
 }
 
+impl Finding {
+    /// The runbook, if it is a link to the web. A report can be written by hand.
+    pub(crate) fn runbook_link(&self) -> Option<String> {
+        url::Url::parse(&self.runbook).ok().filter(|url| matches!(url.scheme(), "http" | "https")).map(Into::into)
+    }
+}
+
 open_enum! {
     /// How sure a finding is.
     #[derive(Default)]

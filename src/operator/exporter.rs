@@ -25,6 +25,7 @@ use crate::{
         report::{alerting::ALERTING_STATES, summary::ReportSummary},
     },
     metrics::Registry,
+    text::{label_name, label_value},
 };
 
 /// `source` gives the stored reports' summaries.
@@ -268,18 +269,6 @@ fn root_label(report: &ReportSummary, blamed: &HashSet<[&str; 3]>) -> String {
     let root = report.root();
     let name = if root.kind == "Pod" && !blamed.contains(&root.identity()) { "" } else { &root.name };
     format!("{}/{}", label_value(&root.namespace), label_value(name))
-}
-
-/// As kube-state-metrics names them, so that none can collide with a label that Prometheus or Coroner sets.
-fn label_name(key: &str) -> String {
-    format!("label_{}", key.replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
-}
-
-/// Anyone who can create a report chooses these values, and alerts put them into commands that people paste.
-fn label_value(text: &str) -> String {
-    const LONGEST_NAME: usize = 253;
-    let plain = |c: char| if c.is_ascii_alphanumeric() || matches!(c, '-' | '.') { c } else { '_' };
-    text.chars().take(LONGEST_NAME).map(plain).collect()
 }
 
 #[cfg(test)]

@@ -16,7 +16,9 @@ use super::{
     endpoints::Health,
     exporter::Exporter,
     ingest::{self, Ingest},
+    links::Links,
     namespaces::NamespacePoller,
+    notify::{self, Receivers},
     queue::{FlushMode, Queue},
     sanitiser::Sanitiser,
     store::{Store, Stored},
@@ -36,6 +38,7 @@ pub struct Loops {
     watcher: Watcher<Stored>,
     namespaces: NamespacePoller,
     rules: Rules,
+    notifiers: Vec<BoxFuture<'static, ()>>,
     ingest: Arc<Ingest>,
     controllers: [BoxFuture<'static, ()>; 5],
 }
@@ -47,6 +50,7 @@ impl Loops {
         server: ApiServer,
         leadership: Leadership,
         sanitiser: Arc<Sanitiser>,
+        receivers: Option<Receivers>,
         instance: &str,
         registry: &Registry,
     ) -> Result<Self, archive::Error> {
@@ -59,6 +63,7 @@ impl Loops {
         let summaries = Arc::new(Summaries::new(config.clone(), operator_namespace.clone()));
         let stored = summaries.reader.clone();
         registry.register(Exporter::new(&config.metrics, move || stored.state()));
+        registry.register(Links::new(config.clone(), summaries.clone()));
 
         let outputs = ingest::Outputs {
             capturer: Capturer::new(
@@ -98,9 +103,19 @@ impl Loops {
             catalogue: catalogue.clone(),
             metrics: metrics.clone(),
         };
+        let notifiers = receivers.map_or_else(Vec::new, |receivers| {
+            let sources = notify::Sources {
+                client: leader_only("notification"),
+                leadership: leadership.clone(),
+                summaries: summaries.clone(),
+                sanitiser: sanitiser.clone(),
+                metrics: metrics.clone(),
+            };
+            receivers.loops(sources, registry)
+        });
         let writer = Writer { operator_namespace, queue, store, summaries, sanitiser, archive, leadership, metrics };
         let controllers = controllers(&writer, &ingest, server, logs, events, registry);
-        Ok(Self { writer: Arc::new(writer), watcher, namespaces, rules, ingest, controllers })
+        Ok(Self { writer: Arc::new(writer), watcher, namespaces, rules, notifiers, ingest, controllers })
     }
 
     /// Returns only if one of the loops ends.
@@ -115,7 +130,7 @@ impl Loops {
 
         self.ingest.synced();
         self.writer.queue.set_flush_mode(FlushMode::Normal);
-        for controller in self.controllers {
+        for controller in self.controllers.into_iter().chain(self.notifiers) {
             loops.spawn(controller);
         }
         loops.spawn(self.ingest.tick(health.clone(), self.watcher.watches.clone()));

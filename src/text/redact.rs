@@ -25,7 +25,7 @@ use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 pub use environment::Environment;
-pub use findings::mask_findings;
+pub use findings::{mask_findings, mask_quotations};
 pub use known::is_masked_form;
 use regex::Regex;
 

@@ -18,6 +18,8 @@ tests:
             exp_annotations:
               summary: "A run of nightly in ml failed: OutOfMemory"
               command: kubectl coroner -n ml explain cronjob/nightly
+              link: ""
+              runbook_url: ""
       - {eval_time: 179m, alertname: CoronerRunFailed, exp_alerts: *nightly}
       - {eval_time: 180m, alertname: CoronerRunFailed}
 
@@ -57,10 +59,14 @@ tests:
             exp_annotations:
               summary: "web in shop is failing: MissingFile"
               command: kubectl coroner -n shop explain deployment/web
+              link: ""
+              runbook_url: ""
           - exp_labels: {severity: warning, impact: Degraded, namespace: shop, kind: Pod, cause: ImageNotFound}
             exp_annotations:
               summary: "A Pod in shop is failing: ImageNotFound"
               command: kubectl coroner -n shop list --cause ImageNotFound
+              link: ""
+              runbook_url: ""
       - {eval_time: 2m, alertname: CoronerWorkloadFailing}
 
   - name: a bad node is critical, and a restarted one a warning
@@ -78,6 +84,7 @@ tests:
             exp_annotations:
               summary: "Node node-2 is failing its Pods: NodeUnresponsive"
               command: kubectl coroner explain node/node-2
+              link: ""
       - eval_time: 0m
         alertname: CoronerNodeRestarted
         exp_alerts:
@@ -85,6 +92,7 @@ tests:
             exp_annotations:
               summary: Node node-3 restarted and took its containers down
               command: kubectl coroner explain node/node-3
+              link: ""
       - {eval_time: 1m, alertname: CoronerNodeFailing}
       - {eval_time: 1m, alertname: CoronerNodeRestarted}
 
@@ -103,6 +111,8 @@ tests:
             exp_annotations:
               summary: "api in shop is failing: DependencyUnreachable"
               command: kubectl coroner -n shop explain deployment/api
+              link: ""
+              runbook_url: ""
       - eval_time: 1m
         alertname: CoronerWorkloadFailing
         exp_alerts:
@@ -110,3 +120,32 @@ tests:
             exp_annotations:
               summary: "api in shop is failing: DependencyUnreachable, because of data/db"
               command: kubectl coroner -n shop explain deployment/api
+              link: ""
+              runbook_url: ""
+
+  - name: an alert takes the link and the runbook of its own workload and cause
+    interval: 1m
+    input_series:
+      - {series: 'coroner_workload_impact{job="coroner", namespace="shop", kind="Deployment", workload="web", cause="Licence"}', values: 2x5}
+      - {series: 'coroner_alert_info{job="coroner", namespace="shop", kind="Deployment", workload="api", cause="Licence", link="https://c.example/api"}', values: 1x5}
+      - {series: 'coroner_alert_info{job="coroner", namespace="shop", kind="Deployment", workload="web", cause="Licence", link="https://c.example/web", runbook="https://wiki.example/l"}', values: 1x5}
+      - {series: 'coroner_node_failing{job="coroner", node="n1", cause="NodeFault"}', values: 1x5}
+      - {series: 'coroner_alert_info{job="coroner", namespace="coroner", kind="Node", workload="n1", cause="NodeFault", link="https://c.example/n1"}', values: 1x5}
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: CoronerWorkloadFailing
+        exp_alerts:
+          - exp_labels: {severity: warning, impact: Down, namespace: shop, kind: Deployment, workload: web, cause: Licence}
+            exp_annotations:
+              summary: "web in shop is failing: Licence"
+              command: kubectl coroner -n shop explain deployment/web
+              link: https://c.example/web
+              runbook_url: https://wiki.example/l
+      - eval_time: 2m
+        alertname: CoronerNodeFailing
+        exp_alerts:
+          - exp_labels: {severity: critical, node: n1, cause: NodeFault}
+            exp_annotations:
+              summary: "Node n1 is failing its Pods: NodeFault"
+              command: kubectl coroner explain node/n1
+              link: https://c.example/n1

@@ -60,7 +60,7 @@ tests:
     input_series:
       - series: ALERTS{alertname="CoronerRunFailed", alertstate="firing", namespace="shop", kind="Job", workload="train"}
         values: 1x5
-      - series: ALERTS{alertname="CoronerRunFailed", alertstate="firing", namespace="shop", kind="CronJob", workload="nightly"}
+      - series: coroner_alert_info{pushed_as="CoronerRunFailed", namespace="shop", kind="CronJob", workload="nightly"}
         values: 1x5
       - series: ALERTS{alertname="CoronerWorkloadFailing", alertstate="firing", namespace="shop", kind="CronJob", workload="sync"}
         values: 1x5

@@ -84,3 +84,20 @@ tests:
             exp_annotations:
               summary: No replica of Coroner holds the Lease, so none writes reports
               command: kubectl -n coroner logs deployment/coroner
+
+  - name: a receiver that fails counts only on the leader
+    interval: 1m
+    input_series:
+      - {series: 'coroner_leader{job="coroner", pod="a"}', values: 1x10 0x10}
+      - {series: 'coroner_leader{job="coroner", pod="b"}', values: 0x10 1x10}
+      - {series: 'coroner_receiver_up{job="coroner", pod="a", receiver="webhook-0"}', values: 0x21}
+      - {series: 'coroner_receiver_up{job="coroner", pod="b", receiver="webhook-0"}', values: 1x21}
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: CoronerStalled
+        exp_alerts:
+          - exp_labels: {severity: critical, job: coroner, cause: CannotNotify}
+            exp_annotations:
+              summary: A receiver of Coroner's notifications keeps failing, so it hears of nothing
+              command: kubectl -n coroner logs deployment/coroner
+      - {eval_time: 20m, alertname: CoronerStalled}

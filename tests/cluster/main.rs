@@ -26,6 +26,7 @@ mod install;
 mod mcp;
 mod mute;
 mod nodes;
+mod notifications;
 mod operator;
 mod platforms;
 mod plugin;

@@ -18,10 +18,13 @@ mod monitoring;
 mod namespace;
 mod one_off;
 mod operator;
+mod receiver;
 mod wait;
 mod workloads;
 
 pub use serde_json::{Value, json};
 
 #[allow(unused_imports, reason = "as above")]
-pub use self::{alone::*, cluster::*, metrics::*, monitoring::*, namespace::*, operator::*, wait::*, workloads::*};
+pub use self::{
+    alone::*, cluster::*, metrics::*, monitoring::*, namespace::*, operator::*, receiver::*, wait::*, workloads::*,
+};

@@ -59,6 +59,16 @@ labels:
 {{- if has (.).mode (list "Approve" "Automatic") }}true{{ end -}}
 {{- end }}
 
+{{/* Not empty when the operator pushes alerts to Alertmanager. */}}
+{{- define "coroner.pushes" -}}
+{{- with ((.Values.config).notifications).alertmanager }}{{ if or .urls .urlsFrom }}true{{ end }}{{ end -}}
+{{- end }}
+
+{{/* Not empty when the operator has any receiver. */}}
+{{- define "coroner.notifies" -}}
+{{- if or (include "coroner.pushes" .) ((.Values.config).notifications).webhooks }}true{{ end -}}
+{{- end }}
+
 {{/* The configuration file: the user's, over what only the chart knows. */}}
 {{- define "coroner.config" -}}
 {{- $config := deepCopy (.Values.config | default dict) -}}
@@ -70,6 +80,12 @@ labels:
 {{- $probe := dict "image" (include "coroner.image" .) "imagePullSecrets" $secrets "runAsUser" $user -}}
 {{- range $key, $value := $config.remediation.cordon.probe }}{{ $_ := set $probe $key $value }}{{ end -}}
 {{- $_ := set $config.remediation.cordon "probe" $probe -}}
+{{- end -}}
+{{- /* Pushed alerts take over the settings of the rules that they replace. */ -}}
+{{- with .Values.prometheusRule -}}
+{{- $taken := dict "failedRunWindow" (printf "%ds" (int64 .failedRunWindowSeconds)) -}}
+{{- if include "coroner.pushes" $ }}{{ $_ := set $taken "labels" .alertLabels }}{{ end -}}
+{{- if or .enabled (include "coroner.pushes" $) }}{{ $_ := set $known "notifications" $taken }}{{ end -}}
 {{- end -}}
 {{- merge $config $known | toYaml -}}
 {{- end }}

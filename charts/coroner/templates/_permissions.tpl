@@ -46,6 +46,10 @@ rules:
 lead:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [{{ quote $lease }}], verbs: [get, update]}
+# What each receiver of notifications has been told.
+notify:
+  - {apiGroups: [""], resources: [configmaps], verbs: [create]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [{{ printf "%s-notified" $lease | quote }}], verbs: [get, patch]}
 observeNodes:
   - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch]}
 listPods:
@@ -88,6 +92,9 @@ What the configuration calls for, as a list of {in: NAMESPACE, grant: [PURPOSEâ€
 {{- if ($config.watch).secretMetadata }}
 - {in: {{ quote . }}, grant: [secretMetadata]}
 {{- end }}
+{{- end }}
+{{- if include "coroner.notifies" . }}
+- {in: {{ $home }}, grant: [notify]}
 {{- end }}
 {{- if not $namespaces }}
 - {in: "*", grant: [observeNamespaces {{- if $lookups }}, lookupsInCluster{{ end }}]}

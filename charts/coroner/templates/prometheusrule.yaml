@@ -21,6 +21,7 @@ metadata:
 spec:
   groups:
     {{- range $group := $rules.groups }}
+    {{- if and (eq .name "coroner.failures") (include "coroner.pushes" $) }}{{ continue }}{{ end }}
     {{- $kept := list }}
     {{- range $group.rules }}
     {{- if not (has .alert $settings.disabled) }}

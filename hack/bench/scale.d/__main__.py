@@ -9,7 +9,7 @@ from pathlib import Path
 
 from results import Results
 
-ROWS = ["healthy", "largest", "churn", "burst", "storm", "jobs", "ui", "soak"]
+ROWS = ["healthy", "largest", "churn", "burst", "storm", "jobs", "notify", "ui", "soak"]
 
 
 def main() -> int:

@@ -40,6 +40,7 @@ pub struct ReportSummary {
     pub outcome: Option<Outcome>,
     /// Absent until the report has been diagnosed.
     pub cause: Option<Cause>,
+    pub runbook: Option<Box<str>>,
     /// The causes of other findings and of earlier episodes, each with the failures that went under it and the last.
     pub former_causes: Vec<(Cause, u32, Option<Timestamp>)>,
     /// Whether it holds a log, or what one showed.
@@ -140,6 +141,7 @@ impl From<&FailureReport> for ReportSummary {
             last_seen: spec.last_seen,
             outcome: spec.outcome,
             cause: report.diagnosis().map(|finding| finding.cause.clone()),
+            runbook: report.diagnosis().and_then(|finding| finding.runbook_link()).map(Into::into),
             phase: status.and_then(|status| status.phase),
             resolution: status.filter(is_of_this_episode).and_then(|status| status.reason),
             former_causes: others.chain(earlier).collect(),

@@ -32,6 +32,14 @@ pub fn mask_findings<'a>(findings: impl Iterator<Item = &'a mut Finding>, namesp
     }
 }
 
+/// For quotations that are about to leave the cluster.
+pub fn mask_quotations(finding: &mut Finding, namespace: &str, spec: &FailureReportSpec) {
+    let advisories = finding.evidence.iter().map(|item| item.quote.clone()).collect();
+    let mut as_sentences = Finding { advisories, ..Finding::default() };
+    mask_findings([&mut as_sentences].into_iter(), namespace, spec);
+    finding.evidence.iter_mut().zip(as_sentences.advisories).for_each(|(item, masked)| item.quote = masked);
+}
+
 fn generated_tokens(text: &str) -> Vec<Span> {
     let mut tokens = Vec::new();
     // Runs that only punctuation parts, as in base64, are also judged together.
