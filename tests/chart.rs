@@ -10,10 +10,14 @@ const REPO: &str = env!("CARGO_MANIFEST_DIR");
 const PRODUCTION: &str = "--values=charts/coroner/examples/production.yaml";
 
 fn template(helm: &str, args: &[&str]) -> Output {
+    template_of("charts/coroner", helm, args)
+}
+
+fn template_of(chart: &str, helm: &str, args: &[&str]) -> Output {
     let tools = Command::new("hack/tools").arg(helm).current_dir(REPO).output().unwrap();
     assert!(tools.status.success(), "{tools:?}");
     Command::new(format!("{}/{helm}", String::from_utf8_lossy(&tools.stdout).trim()))
-        .args(["template", "watcher", "charts/coroner", "--namespace=ops", "--kube-version=1.30.0"])
+        .args(["template", "watcher", chart, "--namespace=ops", "--kube-version=1.30.0"])
         .args(args)
         .env("KUBECONFIG", "/dev/null")
         .current_dir(REPO)
@@ -22,7 +26,10 @@ fn template(helm: &str, args: &[&str]) -> Output {
 }
 
 fn render(helm: &str, args: &[&str]) -> Vec<Value> {
-    let output = template(helm, args);
+    objects(&template(helm, args))
+}
+
+fn objects(output: &Output) -> Vec<Value> {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_saphyr::from_multiple(&String::from_utf8_lossy(&output.stdout)).unwrap()
 }
@@ -104,6 +111,55 @@ fn the_web_page_has_no_rights_and_stays_out_of_the_operators_selectors() {
     assert_eq!(own("NetworkPolicy")["spec"]["ingress"][0]["ports"][0]["port"], "proxy");
     assert_eq!(own("Ingress")["spec"]["tls"][0]["hosts"][0], own("Ingress")["spec"]["rules"][0]["host"]);
     assert_eq!(own("Role")["rules"][0]["resourceNames"][0], "watcher-coroner");
+}
+
+#[test]
+fn the_web_page_is_the_same_when_the_released_values_are_reused() {
+    // What --reuse-values renders: this chart, with the released one's defaults.
+    let folder = tempfile::tempdir().unwrap();
+    let script =
+        r#"cp -R charts/coroner "$0" && tar -xzf tests/released/coroner-0.1.0.tgz -C "$0" coroner/values.yaml"#;
+    assert!(Command::new("sh").args(["-c", script]).arg(folder.path()).current_dir(REPO).status().unwrap().success());
+    let reused = folder.path().join("coroner");
+    let page = |chart: &str, args: &[&str]| {
+        let mut all = objects(&template_of(chart, "helm", args));
+        all.retain(|object| object["metadata"]["name"] == "watcher-coroner-ui");
+        all
+    };
+    for (args, replicas, has_readers) in [
+        (&["--set=ui.enabled=true"][..], 1, true),
+        (&["--values=charts/coroner/examples/ui-oauth2-proxy.yaml"], 1, true),
+        (&["--set=ui.enabled=true,ui.replicas=0", "--set-json=ui.leaseReaders=[]"], 0, false),
+    ] {
+        let upgraded = page(reused.to_str().unwrap(), args);
+        assert_eq!(upgraded, page("charts/coroner", args));
+        let own = |kind: &str| upgraded.iter().find(|object| object["kind"] == kind);
+        assert_eq!(own("Deployment").unwrap()["spec"]["replicas"], replicas);
+        assert_eq!(own("RoleBinding").is_some(), has_readers);
+    }
+}
+
+#[test]
+fn notifications_link_to_the_web_pages_ingress() {
+    let url = |value: &str| {
+        let map = find("ConfigMap", &["--values=charts/coroner/examples/ui-oauth2-proxy.yaml", "--set", value]);
+        let config: Value = serde_saphyr::from_str(map.unwrap()["data"]["config.yaml"].as_str().unwrap()).unwrap();
+        config["ui"]["url"].clone()
+    };
+    assert_eq!(url("ui.ingress.host=ops.example.com"), "https://ops.example.com");
+    assert_eq!(url("config.ui.url=https://own.example.com"), "https://own.example.com");
+    for value in ["ui.enabled=false", "ui.ingress.enabled=false", "ui.ingress.host=*.example.com"] {
+        assert_eq!(url(value), Value::Null, "{value}");
+    }
+}
+
+#[test]
+fn on_openshift_the_web_page_leaves_its_ids_to_admission() {
+    let all = render("helm", &["--set=ui.enabled=true", "--api-versions=security.openshift.io/v1"]);
+    let is_page =
+        |object: &&Value| object["kind"] == "Deployment" && object["metadata"]["name"] == "watcher-coroner-ui";
+    let pod = all.iter().find(is_page).unwrap()["spec"]["template"]["spec"].to_string();
+    assert!(pod.contains("runAsNonRoot") && !pod.contains("65532"), "{pod}");
 }
 
 #[test]

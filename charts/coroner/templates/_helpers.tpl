@@ -87,5 +87,10 @@ labels:
 {{- if include "coroner.pushes" $ }}{{ $_ := set $taken "labels" .alertLabels }}{{ end -}}
 {{- if or .enabled (include "coroner.pushes" $) }}{{ $_ := set $known "notifications" $taken }}{{ end -}}
 {{- end -}}
+{{- /* Notifications link to the web page. A wildcard is no address. */ -}}
+{{- $ingress := (.Values.ui).ingress | default dict -}}
+{{- if and (.Values.ui).enabled $ingress.enabled $ingress.host (not (contains "*" (toString $ingress.host))) -}}
+{{- $_ := set $known "ui" (dict "url" (printf "https://%s" $ingress.host)) -}}
+{{- end -}}
 {{- merge $config $known | toYaml -}}
 {{- end }}

@@ -1,5 +1,8 @@
 {{- if (.Values.ui).enabled }}
-{{- $ui := .Values.ui }}
+{{- /* --reuse-values leaves out the defaults that the installed chart lacks. A merge would undo 0 and []. */}}
+{{- $resources := dict "requests" (dict "cpu" "10m" "memory" "48Mi") "limits" (dict "memory" "192Mi") }}
+{{- $ui := dict "replicas" 1 "resources" $resources "ingress" (dict) "leaseReaders" (list "system:authenticated") }}
+{{- range $key, $value := .Values.ui }}{{ $_ := set $ui $key $value }}{{ end }}
 {{- $name := printf "%s-ui" (include "coroner.fullname" .) }}
 {{- $lease := (include "coroner.config" . | fromYaml).leaderElection.leaseName }}
 {{- /* A name of its own keeps these Pods out of the operator's selectors. */}}
