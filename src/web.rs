@@ -13,6 +13,7 @@ mod incident;
 mod links;
 mod log;
 mod now;
+mod peer;
 mod problem;
 mod row;
 mod source;
@@ -68,6 +69,7 @@ impl Site {
                 self.source.prune();
             }
         };
+        let routes = routes.into_make_service_with_connect_info::<peer::Connection>();
         tokio::select! {
             served = axum::serve(listener, routes).into_future() => served,
             never = pruning => never,

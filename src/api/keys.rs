@@ -45,6 +45,8 @@ pub const LEADER_LABEL: &str = "coroner.dev/leader";
 pub const NAMESPACES_ANNOTATION: &str = "coroner.dev/namespaces";
 /// Annotation on that Lease: `watch.excludeNamespaces`, joined with commas.
 pub const EXCLUDED_ANNOTATION: &str = "coroner.dev/exclude-namespaces";
+/// Annotation on that Lease: `watch.labelSelector`.
+pub const SELECTOR_ANNOTATION: &str = "coroner.dev/label-selector";
 /// Annotation on that Lease: `reports.retention`.
 pub const RETENTION_ANNOTATION: &str = "coroner.dev/retention";
 

@@ -76,7 +76,7 @@ pub struct Election {
     identity: String,
     duration: Duration,
     /// What the Lease tells its readers about the leader's work.
-    annotations: [(String, String); 3],
+    annotations: [(String, String); 4],
     leadership: Leadership,
     is_leader: IntGauge,
     /// The Lease as last read or written, and since when it has been so.
@@ -89,6 +89,7 @@ impl Election {
         let annotations = [
             (keys::NAMESPACES_ANNOTATION.into(), config.watch.namespaces.join(",")),
             (keys::EXCLUDED_ANNOTATION.into(), config.watch.exclude_namespaces.join(",")),
+            (keys::SELECTOR_ANNOTATION.into(), config.watch.label_selector.clone()),
             (keys::RETENTION_ANNOTATION.into(), config.reports.retention.to_string()),
         ];
         let config = &config.leader_election;

@@ -105,6 +105,11 @@ impl Cluster {
         Ok(Self { client, scope: (!all_namespaces).then_some(namespace), server, timeout })
     }
 
+    #[cfg(test)]
+    pub fn of_client(client: Client) -> Self {
+        Self { client, scope: None, server: String::new(), timeout: Period::minutes(1) }
+    }
+
     pub fn server(&self) -> &str {
         &self.server
     }

@@ -1,5 +1,6 @@
-//! The reports that each reader may list, without their evidence, kept current by a watch under that reader's own
-//! credentials. Readers share nothing, and the API server is asked again before a kept list is handed out.
+//! The reports of a namespace, or of all, without their evidence, kept current by a watch. Readers share a list, since
+//! the API server allows all of it or none: each is handed it only after making that same request with their own
+//! credentials. The watch has the credentials of the reader who last found it stopped.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -24,9 +25,9 @@ use crate::{
     model::{MetaOnly, kinds},
 };
 
-/// For one reader, and for all together. The reader who has been away longest makes room.
+/// For one list, and for all together. The list that has gone unread longest makes room.
 const MAX_REPORTS: usize = 10_000;
-const MAX_READERS: usize = 100;
+const MAX_LISTS: usize = 100;
 const FORGET_AFTER: Duration = Duration::from_secs(600);
 /// Pages of whole reports are most of the memory at its peak.
 const LOADS_AT_ONCE: usize = 3;
@@ -36,8 +37,8 @@ const WATCH_SECONDS: u32 = 60;
 const POD_NAMES: usize = 5;
 
 type Events = BoxStream<'static, watcher::Result<Event<DeserializeGuard<FailureReport>>>>;
-/// Who reads, and in which namespace.
-type Key = (Vec<u8>, Option<String>);
+/// A namespace, or none for all.
+type Key = Option<String>;
 
 #[derive(Default)]
 pub struct Listing {
@@ -78,17 +79,12 @@ impl Index {
         Arc::new(Self { slots: Mutex::default(), loads: Semaphore::new(LOADS_AT_ONCE) })
     }
 
-    /// The reports in one namespace or all. `reader` must differ whenever the cluster's credentials do.
-    pub async fn list(
-        self: &Arc<Self>,
-        cluster: &Cluster,
-        reader: &[u8],
-        namespace: Option<&str>,
-    ) -> Result<Listing, Error> {
+    /// The reports in one namespace or all, if these credentials may list them at this moment.
+    pub async fn list(self: &Arc<Self>, cluster: &Cluster, namespace: Option<&str>) -> Result<Listing, Error> {
         let action = Action::new("list", &kinds::REPORTS, namespace);
         cluster.call(&action, cluster.api::<MetaOnly>(&action)?.list(&ListParams::default().limit(1))).await?;
         let namespace = namespace.map(str::to_owned);
-        let (index, own, slot) = (self.clone(), cluster.clone(), self.slot((reader.to_vec(), namespace.clone())));
+        let (index, own, slot) = (self.clone(), cluster.clone(), self.slot(namespace.clone()));
         // In a task, so that a reader who gives up waiting does not start it all again.
         let listed = tokio::spawn(async move {
             let mut follower = slot.follower.lock().await;
@@ -109,13 +105,13 @@ impl Index {
         slot.clone()
     }
 
-    /// Ends the watches of readers who have left, and then of as many as the bounds call for.
+    /// Ends the watches that nobody reads, and then of as many as the bounds call for.
     pub fn prune(&self) {
         let mut slots = self.slots.lock();
         let mut kept: Vec<_> = slots.drain().filter(|(_, (used_at, _))| used_at.elapsed() < FORGET_AFTER).collect();
         kept.sort_by_key(|(_, (used_at, _))| std::cmp::Reverse(*used_at));
         let mut total = 0;
-        slots.extend(kept.into_iter().take(MAX_READERS).take_while(|(_, (_, slot))| {
+        slots.extend(kept.into_iter().take(MAX_LISTS).take_while(|(_, (_, slot))| {
             total += slot.store.lock().reports.len();
             total <= MAX_REPORTS
         }));
@@ -262,18 +258,55 @@ mod tests {
     }
 
     #[test]
-    fn readers_and_their_reports_are_bounded() {
+    fn lists_and_their_reports_are_bounded() {
         let index = Index::new();
-        let visit = |reader: usize| index.slot((reader.to_be_bytes().to_vec(), None));
-        (0..MAX_READERS + 5).for_each(|reader| drop(visit(reader)));
+        let visit = |team: usize| index.slot(Some(format!("team-{team}")));
+        (0..MAX_LISTS + 5).for_each(|team| drop(visit(team)));
         index.prune();
-        assert_eq!(index.slots.lock().len(), MAX_READERS);
-        for reader in 0..3 {
+        assert_eq!(index.slots.lock().len(), MAX_LISTS);
+        for team in 0..3 {
             let reports = (0..MAX_REPORTS / 2).map(|name| ((String::new(), name.to_string()), None));
-            visit(reader).store.lock().reports.extend(reports);
+            visit(team).store.lock().reports.extend(reports);
         }
         index.prune();
         let total: usize = index.slots.lock().values().map(|(_, slot)| slot.store.lock().reports.len()).sum();
         assert_eq!(total, MAX_REPORTS);
+    }
+
+    #[tokio::test]
+    async fn readers_share_one_list_and_each_is_authorised_every_time() {
+        let (loads, revoked) = (Arc::new(Mutex::new(0)), Arc::new(Mutex::new("Bearer stranger")));
+        let state = (loads.clone(), revoked.clone());
+        let server = move |request: http::Request<kube::client::Body>| {
+            let query = request.uri().query().unwrap_or_default();
+            let is_watch = query.contains("watch=true");
+            *state.0.lock() += usize::from(query.contains(&format!("limit={PAGE_SIZE}")));
+            let (code, body) = if request.headers()["authorization"] == *state.1.lock() {
+                (403, json!({"status": "Failure", "reason": "Forbidden", "message": "no", "code": 403}))
+            } else {
+                let (metadata, items) = (json!({"resourceVersion": "1"}), [incident("missing-file")]);
+                (200, json!({"apiVersion": "v1", "kind": "List", "metadata": metadata, "items": items}))
+            };
+            async move {
+                if is_watch {
+                    std::future::pending::<()>().await;
+                }
+                http::Response::builder().status(code).body(kube::client::Body::from(body.to_string().into_bytes()))
+            }
+        };
+        let cluster = Cluster::of_client(kube::Client::new(tower::service_fn(server), "default"));
+        let index = Index::new();
+        let list = async |name: &str| {
+            let own = cluster.authorised_by(format!("Bearer {name}").parse().unwrap());
+            index.list(&own, None).await.map(|listing| listing.reports.len())
+        };
+        for reader in 0..10 {
+            assert_eq!(list(&format!("reader-{reader}")).await.unwrap(), 1);
+        }
+        assert!(matches!(list("stranger").await, Err(Error::Forbidden { .. })));
+        *revoked.lock() = "Bearer reader-0";
+        assert!(matches!(list("reader-0").await, Err(Error::Forbidden { .. })), "though the watch is theirs");
+        assert_eq!(list("reader-1").await.unwrap(), 1);
+        assert_eq!(*loads.lock(), 1);
     }
 }

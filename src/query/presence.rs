@@ -1,6 +1,6 @@
 //! Whether Coroner runs, and over what, as its Lease shows. Having no reports means nothing without that.
 
-use std::str::FromStr;
+use std::{collections::BTreeSet, str::FromStr};
 
 use jiff::{SignedDuration, Timestamp};
 use k8s_openapi::api::coordination::v1::Lease;
@@ -10,7 +10,7 @@ use super::cluster::{Action, Cluster, Error, selecting, valid_name};
 use crate::{
     api::keys,
     config::{Period, Watch},
-    model::kinds,
+    model::{MetaOnly, kinds},
 };
 
 /// The operator's clock wrote the time of renewal, and the reader's judges it.
@@ -36,7 +36,17 @@ impl FromStr for LeaseName {
 #[derive(Debug, PartialEq)]
 pub enum Presence {
     /// It watches these namespaces, or all if none is named, but for those that it passes over.
-    Running { namespaces: Vec<String>, excluded: Vec<String>, retention: Option<Period> },
+    Running {
+        namespaces: Vec<String>,
+        excluded: Vec<String>,
+        /// The label selectors that narrow what it watches there.
+        selectors: Vec<String>,
+        retention: Option<Period>,
+        /// The lapsed Lease, as `NAMESPACE/NAME`, of another installation whose work none has taken over.
+        lapsed: Option<String>,
+    },
+    /// It would watch the namespace that was asked about, if there were one.
+    NoSuchNamespace,
     /// It runs, but does not watch the namespace that was asked about.
     Elsewhere,
     /// Its Lease has lapsed, or there is none.
@@ -57,7 +67,18 @@ pub async fn of(cluster: &Cluster, lease: Option<&LeaseName>, namespace: Option<
             }
         },
     };
-    leases.map_or(Presence::Unknown, |leases| judge(&leases, namespace, Timestamp::now()))
+    let presence = leases.map_or(Presence::Unknown, |leases| judge(&leases, namespace, Timestamp::now()));
+    match (&presence, namespace) {
+        (Presence::Running { .. }, Some(name)) if is_missing(cluster, name).await => Presence::NoSuchNamespace,
+        _ => presence,
+    }
+}
+
+/// A refusal says nothing either way.
+async fn is_missing(cluster: &Cluster, namespace: &str) -> bool {
+    let action = Action::new("get", &kinds::NAMESPACES, None);
+    let (Ok(name), Ok(api)) = (valid_name(namespace), cluster.api::<MetaOnly>(&action)) else { return true };
+    matches!(cluster.call(&action, api.get_opt(name)).await, Ok(None))
 }
 
 async fn named(cluster: &Cluster, namespace: &str, name: &str) -> Result<Option<Lease>, Error> {
@@ -88,7 +109,36 @@ fn judge(leases: &[Lease], namespace: Option<&str>, now: Timestamp) -> Presence 
         }
     };
     let retention = |lease: &&Lease| lease.annotations().get(keys::RETENTION_ANNOTATION)?.parse::<Period>().ok();
-    Presence::Running { namespaces, excluded, retention: held.iter().map(retention).min().flatten() }
+    let is_abandoned =
+        |lease: &&Lease| namespace.is_none() && !is_held(lease, now) && !is_within(&watch(lease), &watches);
+    let name = |lease: &Lease| format!("{}/{}", lease.namespace().unwrap_or_default(), lease.name_any());
+    Presence::Running {
+        namespaces,
+        excluded,
+        selectors: selectors(&watches, namespace),
+        retention: held.iter().map(retention).min().flatten(),
+        lapsed: leases.iter().find(is_abandoned).map(name),
+    }
+}
+
+/// None counts if one installation watches everything that was asked about.
+fn selectors(watches: &[Watch], namespace: Option<&str>) -> Vec<String> {
+    let sees_all =
+        |watch: &Watch| watch.label_selector.is_empty() && (namespace.is_some() || watch.namespaces.is_empty());
+    if watches.iter().any(sees_all) {
+        return Vec::new();
+    }
+    let all = watches.iter().map(|watch| watch.label_selector.clone()).filter(|selector| !selector.is_empty());
+    all.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// Whether the others watch every namespace that this one does.
+fn is_within(own: &Watch, others: &[Watch]) -> bool {
+    let is_seen_to = |name: &String| !own.covers(name) || others.iter().any(|other| other.covers(name));
+    if !own.namespaces.is_empty() {
+        return own.namespaces.iter().all(is_seen_to);
+    }
+    others.iter().any(|other| other.namespaces.is_empty() && other.exclude_namespaces.iter().all(is_seen_to))
 }
 
 fn watch(lease: &Lease) -> Watch {
@@ -99,6 +149,7 @@ fn watch(lease: &Lease) -> Watch {
     Watch {
         namespaces: list(keys::NAMESPACES_ANNOTATION),
         exclude_namespaces: list(keys::EXCLUDED_ANNOTATION),
+        label_selector: lease.annotations().get(keys::SELECTOR_ANNOTATION).cloned().unwrap_or_default(),
         ..Watch::default()
     }
 }
@@ -135,7 +186,9 @@ mod tests {
         let running = |namespaces: &[&str], excluded: &[&str]| Presence::Running {
             namespaces: namespaces.iter().map(|name| name.to_string()).collect(),
             excluded: excluded.iter().map(|name| name.to_string()).collect(),
+            selectors: Vec::new(),
             retention: "7d".parse().ok(),
+            lapsed: None,
         };
         assert_eq!(of(&[], None), Presence::Stopped { last_seen: None });
         assert_eq!(of(&[lease("a", 10, "", "")], None), Presence::Stopped { last_seen: Some(at(10)) });
@@ -148,5 +201,31 @@ mod tests {
             Presence::Stopped { last_seen: Some(at(10)) }
         );
         assert_eq!(of(&[lease("a", 95, "a,b", ""), lease("b", 95, "c", "")], None), running(&["a", "b", "c"], &[]));
+    }
+
+    #[test]
+    fn a_lapsed_lease_counts_where_no_held_one_does_its_work() {
+        let warns = |lapsed: (&str, &str), held: (&str, &str), namespace| {
+            let leases = [lease("a", 10, lapsed.0, lapsed.1), lease("b", 95, held.0, held.1)];
+            matches!(judge(&leases, namespace, at(100)), Presence::Running { lapsed: Some(_), .. })
+        };
+        assert!(warns(("", ""), ("shop", ""), None));
+        assert!(warns(("", ""), ("", "ci-*"), None));
+        assert!(warns(("shop,bank", ""), ("shop", ""), None));
+        assert!(!warns(("", ""), ("shop", ""), Some("shop")));
+        assert!(!warns(("", "ci-*"), ("", "ci-*"), None));
+        assert!(!warns(("shop", ""), ("", ""), None));
+    }
+
+    #[test]
+    fn a_selector_counts_unless_another_installation_sees_everything() {
+        let mut narrow = lease("a", 95, "", "");
+        narrow.annotations_mut().insert(keys::SELECTOR_ANNOTATION.into(), "tier=web".into());
+        let leases = [narrow, lease("b", 95, "shop", "")];
+        let named = |namespace| match judge(&leases, namespace, at(100)) {
+            Presence::Running { selectors, .. } => selectors.concat(),
+            other => format!("{other:?}"),
+        };
+        assert_eq!([None, Some("bank"), Some("shop")].map(named), ["tier=web", "tier=web", ""]);
     }
 }

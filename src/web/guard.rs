@@ -3,7 +3,7 @@
 use std::{io, net::IpAddr, sync::Arc};
 
 use axum::{
-    extract::{Request, State},
+    extract::{ConnectInfo, Request, State},
     http::{
         HeaderMap, HeaderValue, Uri,
         header::{HOST, SET_COOKIE},
@@ -20,6 +20,7 @@ use tokio::sync::Semaphore;
 
 use super::{
     links::{self, Query},
+    peer::Connection,
     problem::Problem,
 };
 
@@ -67,10 +68,19 @@ impl Guard {
     }
 }
 
-pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
-    let turned_back = guard.key.as_ref().and_then(|key| key.intercept(request.uri(), request.headers()));
+pub async fn check(
+    State(guard): State<Arc<Guard>>,
+    ConnectInfo(connection): ConnectInfo<Connection>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let key = guard.key.as_ref().filter(|_| !request.uri().path().starts_with("/assets/"));
+    let turned_back = key.and_then(|key| key.intercept(request.uri(), request.headers()));
     let mut response = match (turned_back, guard.requests.try_acquire()) {
         (Some(response), _) => response,
+        (None, Ok(_turn)) if key.is_some() && is_from_another_user(connection).await => {
+            Problem::another_user().into_response()
+        }
         (None, Ok(_turn)) => next.run(request).await,
         (None, Err(_)) => Problem::busy().into_response(),
     };
@@ -80,12 +90,13 @@ pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next
     response
 }
 
+async fn is_from_another_user(connection: Connection) -> bool {
+    tokio::task::spawn_blocking(move || connection.is_from_another_user()).await.unwrap_or(true)
+}
+
 impl Key {
     /// The answer to a request that may not go on to its page.
     fn intercept(&self, uri: &Uri, headers: &HeaderMap) -> Option<Response> {
-        if uri.path().starts_with("/assets/") {
-            return None;
-        }
         if !headers.get(HOST).and_then(|host| host.to_str().ok()).is_some_and(cannot_be_rebound) {
             return Some(Problem::wrong_host().into_response());
         }

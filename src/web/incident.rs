@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use askama::Template;
-use axum::{extract::Path, response::Response};
+use axum::response::Response;
 use jiff::Timestamp;
 
 use super::{
@@ -11,7 +11,7 @@ use super::{
     links,
     problem::Problem,
     row::{RootName, Row},
-    source::Visitor,
+    source::{ReportName, Visitor},
 };
 use crate::{
     api::{Difference, FailureReport},
@@ -64,7 +64,7 @@ struct Hunk {
 /// What comes before the words that differ, those words, and what comes after.
 type Value = [Verbatim; 3];
 
-pub async fn page(visitor: Visitor, Path((namespace, name)): Path<(String, String)>) -> Result<Response, Problem> {
+pub async fn page(visitor: Visitor, ReportName(namespace, name): ReportName) -> Result<Response, Problem> {
     let report = visitor.report(&namespace, &name).await?;
     let others = tokio::time::timeout(WAIT_FOR_OTHERS, visitor.reports(&namespace));
     let (notice, others) = tokio::join!(visitor.notice(&report), others);

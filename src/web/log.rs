@@ -2,7 +2,6 @@
 
 use askama::Template;
 use axum::{
-    extract::Path,
     http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
     response::{IntoResponse, Redirect, Response},
 };
@@ -11,7 +10,7 @@ use super::{
     frame::{self, Frame},
     links,
     problem::Problem,
-    source::Visitor,
+    source::{ReportName, Visitor},
 };
 use crate::{
     api::{FailureReport, Log},
@@ -38,7 +37,7 @@ struct LogPage {
     download: String,
 }
 
-pub async fn page(visitor: Visitor, Path((namespace, name)): Path<(String, String)>) -> Result<Response, Problem> {
+pub async fn page(visitor: Visitor, ReportName(namespace, name): ReportName) -> Result<Response, Problem> {
     let report = visitor.report(&namespace, &name).await?;
     let (report_link, wanted) = (links::report(&namespace, &name), visitor.query.get("attempt"));
     let (number, occurrence, log) = choose(&report, wanted, &report_link)?;
@@ -72,7 +71,7 @@ pub async fn page(visitor: Visitor, Path((namespace, name)): Path<(String, Strin
     Ok(frame::respond(&page, &namespace))
 }
 
-pub async fn download(visitor: Visitor, Path((namespace, name)): Path<(String, String)>) -> Result<Response, Problem> {
+pub async fn download(visitor: Visitor, ReportName(namespace, name): ReportName) -> Result<Response, Problem> {
     let report = visitor.report(&namespace, &name).await?;
     let (_, occurrence, log) = choose(&report, visitor.query.get("attempt"), &links::report(&namespace, &name))?;
     let stem = occurrence.pod.as_ref().map_or(name, |_| view::instance(occurrence).replace('/', "_"));

@@ -175,6 +175,11 @@ pub fn warning(presence: &Presence, namespace: &str, now: Timestamp) -> Option<S
             "Coroner does not watch namespace {namespace}, so its failures are not being recorded. See \
              watch.namespaces and watch.excludeNamespaces in the configuration."
         )),
+        Presence::NoSuchNamespace => Some(format!("The cluster has no namespace {namespace}. Check its spelling.")),
+        Presence::Running { lapsed: Some(lease), .. } => Some(format!(
+            "The Coroner that held Lease {lease} is not running, so failures in its namespaces go unrecorded. {advice} \
+             If it was uninstalled, delete that Lease."
+        )),
         Presence::Running { .. } | Presence::Unknown => None,
     }
 }
@@ -183,7 +188,7 @@ fn nothing(presence: Option<&Presence>, files: Option<&str>, namespace: &str, is
     const TITLE: &str = "No open reports";
     match presence {
         None => Nothing::unsure(TITLE, &format!("No failures were found {}.", files.unwrap_or_default())),
-        Some(Presence::Running { namespaces, excluded, .. }) if is_whole => {
+        Some(Presence::Running { namespaces, excluded, selectors, .. }) if is_whole => {
             let place = match (namespace, namespaces.join(", "), excluded.join(", ")) {
                 ("", named, _) if !named.is_empty() => named,
                 ("", _, excluded) if !excluded.is_empty() => format!("all namespaces but {excluded}"),
@@ -191,6 +196,13 @@ fn nothing(presence: Option<&Presence>, files: Option<&str>, namespace: &str, is
                 _ => format!("namespace {namespace}"),
             };
             let text = format!("Coroner is running, and has no open report in {place}.");
+            if !selectors.is_empty() {
+                let selectors = selectors.join(" or ");
+                return Nothing::unsure(
+                    TITLE,
+                    &format!("{text} It passes over Pods and Jobs that do not match {selectors}."),
+                );
+            }
             Nothing { is_well: true, title: "All is well", text }
         }
         Some(Presence::Unknown) => Nothing::unsure(
@@ -238,13 +250,28 @@ mod tests {
 
     #[test]
     fn all_is_well_only_while_coroner_runs_and_every_report_was_read() {
-        let running = Presence::Running { namespaces: Vec::new(), excluded: vec!["ci-*".into()], retention: None };
+        let running_with = |selectors, lapsed| Presence::Running {
+            namespaces: Vec::new(),
+            excluded: vec!["ci-*".into()],
+            selectors,
+            retention: None,
+            lapsed,
+        };
+        let narrowed = nothing(Some(&running_with(vec!["tier=web".into()], None)), None, "", true);
+        assert!(!narrowed.is_well && narrowed.text.ends_with("do not match tier=web."), "{}", narrowed.text);
+        let lapsed = warning(&running_with(Vec::new(), Some("ops/coroner".into())), "", Timestamp::MAX);
+        assert!(lapsed.unwrap().contains("Lease ops/coroner is not running"));
+        let running = running_with(Vec::new(), None);
         let well = nothing(Some(&running), None, "", true);
         assert!(well.is_well && well.text.ends_with("in all namespaces but ci-*."), "{}", well.text);
         assert!(!nothing(Some(&running), None, "", false).is_well);
-        for presence in
-            [None, Some(Presence::Unknown), Some(Presence::Elsewhere), Some(Presence::Stopped { last_seen: None })]
-        {
+        for presence in [
+            None,
+            Some(Presence::NoSuchNamespace),
+            Some(Presence::Unknown),
+            Some(Presence::Elsewhere),
+            Some(Presence::Stopped { last_seen: None }),
+        ] {
             assert!(!nothing(presence.as_ref(), None, "", true).is_well, "{presence:?}");
         }
     }

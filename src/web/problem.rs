@@ -96,6 +96,12 @@ impl Problem {
         Page::new(StatusCode::FORBIDDEN, "Open the link from your terminal", &[text]).into()
     }
 
+    pub fn another_user() -> Self {
+        let text = "This page answers only to the user of this machine who started it. Run it as the user that your \
+                    browser runs as.";
+        Page::new(StatusCode::FORBIDDEN, "This page belongs to another user", &[text]).into()
+    }
+
     pub fn no_token() -> Self {
         let text = "This page has no rights of its own, and your request brought no bearer token for the cluster. \
                     Open it through your sign-in proxy, or run it with your own kubeconfig:";

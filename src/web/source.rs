@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use axum::{
-    extract::FromRequestParts,
+    extract::{FromRequestParts, Path},
     http::{HeaderMap, HeaderValue, header::AUTHORIZATION, request::Parts},
 };
 use jiff::Timestamp;
-use ring::digest::{SHA256, digest};
 
 use super::{
     links::{self, Query},
@@ -50,12 +49,15 @@ struct Live {
 /// The one who made a request, and all that may be read for them.
 pub struct Visitor {
     source: Arc<Source>,
-    /// With the visitor's token, and that token's digest.
-    own: Option<(Cluster, Vec<u8>)>,
+    /// With the visitor's token.
+    own: Option<Cluster>,
     remembered: Option<String>,
     pub query: Query,
     pub context: Context,
 }
+
+/// The namespace and name in a request's path.
+pub struct ReportName(pub String, pub String);
 
 pub struct Scoped {
     pub listing: Listing,
@@ -105,7 +107,7 @@ impl FromRequestParts<Arc<Source>> for Visitor {
         let own = match source.live().filter(|live| live.takes_tokens) {
             Some(live) => {
                 let header = bearer(&request.headers).ok_or_else(Problem::no_token)?;
-                Some((live.cluster.authorised_by(header.clone()), digest(&SHA256, header.as_bytes()).as_ref().to_vec()))
+                Some(live.cluster.authorised_by(header.clone()))
             }
             None => None,
         };
@@ -118,6 +120,15 @@ impl FromRequestParts<Arc<Source>> for Visitor {
             query: Query::of(&request.uri),
             context: Context { now, program: source.context.program, flags: source.context.flags.clone() },
         })
+    }
+}
+
+impl FromRequestParts<Arc<Source>> for ReportName {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, source: &Arc<Source>) -> Result<Self, Problem> {
+        let path = Path::<(String, String)>::from_request_parts(request, source).await;
+        path.map(|Path((namespace, name))| Self(namespace, name)).map_err(|_| Problem::no_such_page())
     }
 }
 
@@ -135,7 +146,7 @@ pub fn remembering(namespace: &str) -> Option<String> {
 
 impl Visitor {
     fn cluster<'a>(&'a self, live: &'a Live) -> &'a Cluster {
-        self.own.as_ref().map_or(&live.cluster, |(cluster, _)| cluster)
+        self.own.as_ref().unwrap_or(&live.cluster)
     }
 
     fn problem(&self, error: &Error) -> Problem {
@@ -181,8 +192,7 @@ impl Visitor {
     }
 
     async fn list(&self, live: &Live, namespace: Option<&str>) -> Result<Scoped, Error> {
-        let reader = self.own.as_ref().map(|(_, digest)| digest.as_slice()).unwrap_or_default();
-        let listing = live.index.list(self.cluster(live), reader, namespace).await?;
+        let listing = live.index.list(self.cluster(live), namespace).await?;
         Ok(Scoped { listing, namespace: namespace.map(str::to_owned) })
     }
 

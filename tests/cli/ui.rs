@@ -94,6 +94,9 @@ fn every_link_leads_somewhere_and_every_bar_to_its_reports() {
     for path in ["/?from=yesterday", "/?state=sad", "/trends?period=1y"] {
         site.get(path).says(400, &["This link is not valid"]);
     }
+    for path in ["/reports/%ff/x", "/reports/x/%ff/log", "/reports/%ff/x/log.txt"] {
+        site.get(path).says(404, &["There is no such page"]);
+    }
     site.get("/?page=99999999999999999999999").says(200, &["MissingFile"]);
 }
 

@@ -51,6 +51,7 @@ fn each_visitor_sees_what_their_own_token_allows() {
     // The shared operator runs, which the administrator can see and Ann cannot.
     until("all is well", || own.get(&in_shop).body.contains("All is well"));
     own.get("/?namespace=solo-none").says(200, &["Coroner does not watch namespace solo-none"]).never_says(&["All is"]);
+    own.get("/?namespace=shpo").says(200, &["The cluster has no namespace shpo"]).never_says(&["All is well"]);
     until("Ann has her rights", || site.get_as(&ann, "/").status == 200);
     site.get_as(&ann, "/").says(200, &["cannot tell whether it is running", &shop.name]).never_says(&["All is well"]);
 
@@ -72,8 +73,12 @@ fn each_visitor_sees_what_their_own_token_allows() {
     with_cookie(&bob).says(200, &["job/ledger"]);
     with_cookie(&ann).says(200, &["job/basket"]).never_says(&["job/ledger"]);
 
+    // Cat shares the list that Bob's token watches, which does not keep it open to him.
+    let cat = reader(&shop, "cat", &bank);
+    until("Cat sees it too", || site.get_as(&cat, &in_bank).body.contains("job/ledger"));
     bank.kubectl(&["delete", "rolebinding", "bob"]);
     until("Bob is refused", || site.get_as(&bob, &ledger).status == 403);
     site.get_as(&bob, &in_bank).says(403, &[]).never_says(&["job/ledger"]);
+    site.get_as(&cat, &in_bank).says(200, &["job/ledger"]);
     own.get(&format!("/reports/{bank}/ledger-0123456789")).says(404, &["This report has expired"]);
 }

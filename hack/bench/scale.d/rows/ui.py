@@ -1,6 +1,7 @@
-"""The web page, with as many reports as the default caps allow: 2,000, of 32 MiB in all."""
+"""The web page, with ten readers and as many reports as the default caps allow: 2,000, of 32 MiB in all."""
 
 import http.client
+import itertools
 import json
 import os
 import re
@@ -16,7 +17,7 @@ from cluster import Cluster, in_parallel
 from processes import MIB, Process
 from results import Results
 
-REPORTS, NAMESPACES, REQUESTS = 2_000, 20, 40
+REPORTS, NAMESPACES, REQUESTS, READERS = 2_000, 20, 40, 10
 BYTES_EACH = 32 * MIB // REPORTS
 WEEK = 7 * 24 * 3600
 CAUSES = ["OutOfMemory", "MissingFile", "DependencyUnreachable", "ImageNotFound", "MissingEnvVar", "UnhandledException"]
@@ -60,19 +61,34 @@ def load(cluster: Cluster, count: int) -> None:
     in_parallel(add, range(count))
 
 
-class Visitor:
-    def __init__(self, url: str) -> None:
-        parts = urllib.parse.urlsplit(url)
-        self.connection = http.client.HTTPConnection(parts.netloc)
-        self.connection.request("GET", f"/?{parts.query}")
-        response = self.connection.getresponse()
-        response.read()
-        self.cookie = response.headers["Set-Cookie"].partition(";")[0]
+def tokens(cluster: Cluster) -> list[str]:
+    """One for each reader. They may read every report."""
+    rbac, accounts = "rbac.authorization.k8s.io", "/api/v1/namespaces/team-0/serviceaccounts"
+    named: Json = {"metadata": {"name": "ui-readers"}}
+    rule: Json = {"apiGroups": ["coroner.dev"], "resources": ["failurereports"], "verbs": ["get", "list", "watch"]}
+    binding: Json = {"roleRef": {"apiGroup": rbac, "kind": "ClusterRole", "name": "ui-readers"}}
+    binding["subjects"] = [{"apiGroup": rbac, "kind": "Group", "name": "system:serviceaccounts:team-0"}]
+    cluster.api.create(f"/apis/{rbac}/v1/clusterroles", named | {"rules": [rule]})
+    cluster.api.create(f"/apis/{rbac}/v1/clusterrolebindings", named | binding)
+
+    def token(name: str) -> str:
+        cluster.api.create(accounts, {"metadata": {"name": name}})
+        return str(cluster.api.create(f"{accounts}/{name}/token", {"spec": {}})["status"]["token"])
+
+    return [token(f"reader-{index}") for index in range(READERS)]
+
+
+class Visitors:
+    """They take turns."""
+
+    def __init__(self, url: str, tokens: list[str]) -> None:
+        self.connection = http.client.HTTPConnection(urllib.parse.urlsplit(url).netloc)
+        self.tokens = itertools.cycle(tokens)
 
     def get(self, path: str) -> tuple[float, str]:
         """The milliseconds until the last byte, and the page."""
         start = time.monotonic()
-        self.connection.request("GET", path, headers={"Cookie": self.cookie})
+        self.connection.request("GET", path, headers={"Authorization": f"Bearer {next(self.tokens)}"})
         response = self.connection.getresponse()
         page = response.read().decode()
         if response.status != 200:
@@ -80,13 +96,13 @@ class Visitor:
         return 1000 * (time.monotonic() - start), page
 
 
-def measure(visitor: Visitor, count: int, results: Results) -> None:
-    milliseconds, page = visitor.get("/")
+def measure(visitors: Visitors, count: int, results: Results) -> None:
+    milliseconds, page = visitors.get("/")
     results.note("the first list", f"{milliseconds:.0f} ms")
     results.exactly("open reports", re.findall(r'Open <span class="pill">(\d+)', page), [str(count)])
     lists = {"the list": "/", "a search": "/?q=settings+service-1"}
     for what, path in (lists | {"trends": "/trends?period=7d", "an incident": "/reports/team-1/service-1"}).items():
-        times = [visitor.get(path)[0] for _ in range(REQUESTS)]
+        times = [visitors.get(path)[0] for _ in range(REQUESTS)]
         results.note(f"{what}, median of {REQUESTS}", f"{statistics.median(times):.0f} ms")
         if what in lists:
             results.at_most(f"{what}, slowest, in ms", max(times), 300)
@@ -96,12 +112,13 @@ def run(folder: Path, size: float, results: Results) -> None:
     count = max(2, round(REPORTS * size))
     with Cluster(folder) as cluster:
         load(cluster, count)
+        readers = tokens(cluster)
         environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-        command = [os.environ["CORONER_BIN"], "ui"]
+        command = [os.environ["CORONER_BIN"], "ui", "--visitor-tokens"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
             try:
                 assert server.stdout is not None
-                measure(Visitor(server.stdout.readline().strip()), count, results)
+                measure(Visitors(server.stdout.readline().strip(), readers), count, results)
                 results.at_most("peak memory, in MiB", Process(server.pid).peak_memory_mib(), 64)
             finally:
                 server.kill()
