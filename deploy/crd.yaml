@@ -119,7 +119,7 @@ spec:
                       type: object
                     type: array
                   failedAfterSeconds:
-                    description: How long after that the failure began, at the least.
+                    description: How long after that the failure is known to have begun.
                     format: int64
                     nullable: true
                     type: integer
@@ -156,7 +156,7 @@ spec:
                     minimum: 0.0
                     type: integer
                   previous:
-                    description: "How the revision or run that it is compared with stands: Serving, Succeeded, Retired or Failing."
+                    description: "How the revision or run that it is compared with stands: Serving, Succeeded, Retired, Failing or Unknown."
                     nullable: true
                     type: string
                   replacedByRevision:

@@ -13,7 +13,7 @@ pub struct ChangeFacts {
     /// When the failing revision was rolled out, or the CronJob's template was edited.
     #[serde(skip_serializing_if = "is_default")]
     pub at: Option<Timestamp>,
-    /// How long after that the failure began, at the least.
+    /// How long after that the failure is known to have begun.
     #[serde(skip_serializing_if = "is_default")]
     pub failed_after_seconds: Option<i64>,
     /// The revision that it is compared with. Absent if none is kept, or the rollout was long before the failure.
@@ -28,7 +28,7 @@ pub struct ChangeFacts {
     /// For a CronJob's run: the Job that it is compared with.
     #[serde(skip_serializing_if = "is_default")]
     pub last_good_run: String,
-    /// How the revision or run that it is compared with stands: Serving, Succeeded, Retired or Failing.
+    /// How the revision or run that it is compared with stands: Serving, Succeeded, Retired, Failing or Unknown.
     #[serde(skip_serializing_if = "is_default")]
     pub previous: Option<Previous>,
     /// How many Pods of that revision are Ready.
@@ -65,6 +65,8 @@ open_enum! {
         /// It has no Pods, and no failure of it is on record.
         Retired,
         Failing,
+        /// It has no Ready Pods, and its Pods are starting or no reports could be read.
+        Unknown,
     }
 }
 

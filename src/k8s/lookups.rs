@@ -30,6 +30,7 @@ const MAX_LIST_BYTES: usize = 16 << 20;
 const FRESH_FOR: Duration = Duration::from_secs(4);
 const MAX_CACHED_ANSWERS: usize = 512;
 const MAX_CACHED_OBJECTS: usize = 2 * MAX_LISTED;
+const MAX_CACHED_BYTES: usize = MAX_LIST_BYTES;
 /// A permission that is granted later is noticed within this time.
 const REFUSED_FOR: Duration = Duration::from_secs(60);
 const MAX_REFUSALS: usize = 2000;
@@ -41,7 +42,9 @@ pub enum Lack {
     Room,
 }
 
-type Shared = Arc<OnceCell<Outcome>>;
+/// An answer, and the size of the JSON that it was decoded from.
+type Weighed = (Outcome, usize);
+type Shared = Arc<OnceCell<Weighed>>;
 
 pub struct LookupReader {
     client: Client,
@@ -73,20 +76,20 @@ impl LookupReader {
             return Ok(Outcome::Unavailable);
         }
         let fetch = async || match self.fetch(want).await {
-            Ok(Some(outcome)) => Ok(outcome),
+            Ok(Some(answer)) => Ok(answer),
             Ok(None) => {
                 lacks(Lack::Room);
-                Ok(Outcome::Unavailable)
+                Ok((Outcome::Unavailable, 0))
             }
             Err(Error::Refused { code: 403, .. }) => {
                 self.note_refusal(want, &lacks);
-                Ok(Outcome::Unavailable)
+                Ok((Outcome::Unavailable, 0))
             }
             // An older API server lacks the kind, or the field selector.
-            Err(Error::Refused { code: 400 | 404, .. } | Error::Undecodable) => Ok(Outcome::Unavailable),
+            Err(Error::Refused { code: 400 | 404, .. } | Error::Undecodable) => Ok((Outcome::Unavailable, 0)),
             Err(error) => Err(error),
         };
-        self.shared(want).get_or_try_init(fetch).await.cloned()
+        self.shared(want).get_or_try_init(fetch).await.map(|(outcome, _)| outcome.clone())
     }
 
     /// Forgets what is no longer fresh. Call it now and then, so that an idle reader holds nothing.
@@ -101,11 +104,11 @@ impl LookupReader {
         if let Some((_, shared)) = cache.get(want) {
             return shared.clone();
         }
-        let count = |(_, shared): &(Instant, Shared)| match shared.get() {
-            Some(Outcome::Objects(all)) => all.len(),
-            _ => 0,
-        };
-        if cache.len() >= MAX_CACHED_ANSWERS || cache.values().map(count).sum::<usize>() >= MAX_CACHED_OBJECTS {
+        let (objects, bytes) = cache.values().fold((0, 0), |(objects, bytes), (_, shared)| match shared.get() {
+            Some((Outcome::Objects(all), size)) => (objects + all.len(), bytes + size),
+            _ => (objects, bytes),
+        });
+        if cache.len() >= MAX_CACHED_ANSWERS || objects >= MAX_CACHED_OBJECTS || bytes >= MAX_CACHED_BYTES {
             cache.clear();
         }
         cache.entry(want.clone()).or_insert((Instant::now(), Shared::default())).1.clone()
@@ -128,7 +131,7 @@ impl LookupReader {
     }
 
     /// Gives nothing for an answer that is too large.
-    async fn fetch(&self, want: &Want) -> Result<Option<Outcome>, Error> {
+    async fn fetch(&self, want: &Want) -> Result<Option<Weighed>, Error> {
         let kind = want.kind;
         let name = GroupVersionKind::gvk(kind.group, kind.version, kind.name);
         let resource = ApiResource::from_gvk_with_plural(&name, kind.plural);
@@ -139,8 +142,8 @@ impl LookupReader {
         if let Some(name) = want.selection.name.as_ref().filter(|_| is_a_get(want)) {
             let get = if is_metadata_only { Request::get_metadata } else { Request::get };
             return match self.text(get(&path, name, &GetParams::default())).await {
-                Err(error) if error.is_not_found() => Ok(Some(Outcome::Objects([].into()))),
-                text => text?.map(|json| Ok(Outcome::Objects([decode(&json)?].into()))).transpose(),
+                Err(error) if error.is_not_found() => Ok(Some((Outcome::Objects([].into()), 0))),
+                text => text?.map(|json| Ok((Outcome::Objects([decode(&json)?].into()), json.len()))).transpose(),
             };
         }
         let list = if is_metadata_only { Request::list_metadata } else { Request::list };
@@ -162,7 +165,7 @@ impl LookupReader {
                 objects.push(decode(item.get())?);
             }
         }
-        Ok(Some(Outcome::Objects(objects.into())))
+        Ok(Some((Outcome::Objects(objects.into()), bytes)))
     }
 
     async fn text(
@@ -197,5 +200,71 @@ fn list_params(want: &Want) -> ListParams {
         label_selector: joined(selection.labels.iter().map(|(key, value)| format!("{key}={value}")).collect()),
         field_selector: joined(selection.fields.iter().map(|(path, value)| format!("{path}={value}")).collect()),
         ..ListParams::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    use serde::de::IgnoredAny;
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::model::{kinds, lookup::Selection};
+
+    /// A reader whose every request gets this page, and the count of its requests.
+    fn reader(page: &Value) -> (LookupReader, Arc<AtomicUsize>) {
+        let (body, requests) = (page.to_string(), Arc::new(AtomicUsize::new(0)));
+        let counted = requests.clone();
+        let router = axum::Router::new().fallback(move || {
+            counted.fetch_add(1, Relaxed);
+            std::future::ready(body.clone())
+        });
+        (LookupReader::new(Client::new(router, "default"), Deadline::USUAL, 1000, false), requests)
+    }
+
+    fn pods(namespace: usize) -> Want {
+        Want::new::<IgnoredAny>(&kinds::PODS, Selection::within(&format!("team-{namespace}")))
+    }
+
+    #[tokio::test]
+    async fn enrichments_share_one_request_and_make_none_for_a_secret() {
+        let (reader, requests) = reader(&json!({"items": [{}, {}]}));
+        let want = pods(0);
+        for outcome in <[_; 2]>::from(tokio::join!(reader.read(&want, drop), reader.read(&want, drop))) {
+            assert!(matches!(outcome, Ok(Outcome::Objects(all)) if all.len() == 2));
+        }
+        let secrets = Want::new::<IgnoredAny>(&lookup::SECRETS, Selection::within("shop"));
+        assert!(matches!(reader.read(&secrets, drop).await, Ok(Outcome::Unavailable)));
+        assert_eq!(requests.load(Relaxed), 1);
+    }
+
+    #[tokio::test]
+    async fn enrichment_goes_without_a_list_that_is_too_long_or_too_large() {
+        for (page, expected) in [
+            (json!({"metadata": {"continue": "x", "remainingItemCount": MAX_LISTED}, "items": [{}]}), 1),
+            (json!({"items": ["x".repeat(4 << 20)]}), 1),
+            (json!({"metadata": {"continue": "x"}, "items": ["x".repeat(3 << 20)]}), 6),
+        ] {
+            let ((reader, requests), told) = (reader(&page), AtomicUsize::new(0));
+            let lacks = |lack| {
+                told.fetch_add(usize::from(matches!(lack, Lack::Room)), Relaxed);
+            };
+            assert!(matches!(reader.read(&pods(0), lacks).await, Ok(Outcome::Unavailable)));
+            assert_eq!((requests.load(Relaxed), told.load(Relaxed)), (expected, 1));
+        }
+    }
+
+    #[tokio::test]
+    async fn the_cache_for_enrichment_is_bounded_in_answers_objects_and_bytes() {
+        for (objects, bytes, most) in [(0, 0, MAX_CACHED_ANSWERS), (MAX_LISTED, 0, 2), (1, MAX_CACHED_BYTES / 4, 4)] {
+            let (reader, _) = reader(&Value::Null);
+            let answer = Outcome::Objects(vec![Arc::new(()) as lookup::Object; objects].into());
+            for namespace in 0..=most {
+                assert!(reader.shared(&pods(namespace)).set((answer.clone(), bytes)).is_ok());
+                assert!((1..=most).contains(&reader.cache.lock().len()));
+            }
+        }
     }
 }

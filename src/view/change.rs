@@ -136,6 +136,9 @@ fn notes(facts: &ChangeFacts, is_over: bool, now: Timestamp) -> Vec<String> {
         (_, Some(Previous::Serving), 1) => Some(format!("1 replica of revision {old} still serves.")),
         (_, Some(Previous::Serving), count) => Some(format!("{count} replicas of revision {old} still serve.")),
         (_, Some(Previous::Retired), _) => Some(format!("Revision {old} has no Pods left, and no failure on record.")),
+        (_, Some(Previous::Unknown), _) => {
+            Some(format!("Revision {old} has no Ready Pods, and whether it works is not known."))
+        }
         (_, Some(Previous::Failing), _) => Some(format!("Revision {old} failed too, so going back would not help.")),
         _ => None,
     });

@@ -1,6 +1,6 @@
 //! How far a difference between two revisions bears on a cause.
 
-use crate::api::{Cause, Difference};
+use crate::api::{Cause, Difference, Edit, quantity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bearing {
@@ -8,6 +8,8 @@ pub enum Bearing {
     Slight,
     /// It is in another container than the one that failed.
     Elsewhere,
+    /// It works against the cause, as a raised limit does against a memory kill.
+    Relief,
     Possible,
     /// The cause is of the kind that such a field brings about.
     Fitting,
@@ -25,10 +27,29 @@ pub fn of(difference: &Difference, cause: &Cause, container: &str) -> Bearing {
     match field {
         _ if field.starts_with("labels[") || field.starts_with("annotations[") => Bearing::Slight,
         _ if is_elsewhere => Bearing::Elsewhere,
+        _ if is_a_relief(difference, cause) => Bearing::Relief,
         _ if difference.in_error => Bearing::Named,
         _ if fields_for(cause).iter().any(|part| field.contains(part)) => Bearing::Fitting,
         _ => Bearing::Possible,
     }
+}
+
+fn is_a_relief(difference: &Difference, cause: &Cause) -> bool {
+    let amounts = quantity::parse(&difference.from).zip(quantity::parse(&difference.to));
+    let (is_raised, is_lowered) = amounts.map_or((false, false), |(from, to)| (to > from, to < from));
+    let is_removed = difference.edit == Edit::Removed;
+    match cause {
+        _ if !difference.field.contains("resources.") => false,
+        _ if is_of_memory(cause) => difference.field.ends_with("limits.memory") && (is_raised || is_removed),
+        Cause::InsufficientResources => is_lowered || is_removed,
+        // A quota refuses a Pod that leaves an amount out.
+        Cause::QuotaExceeded => is_lowered,
+        _ => false,
+    }
+}
+
+pub fn is_of_memory(cause: &Cause) -> bool {
+    matches!(cause, Cause::OutOfMemory | Cause::RuntimeHeapExhausted)
 }
 
 fn is_of_the_pod(cause: &Cause) -> bool {

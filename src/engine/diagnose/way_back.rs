@@ -42,7 +42,7 @@ impl WayBack<'_> {
         }
         let container = self.spec.occurrences.last().and_then(|it| it.container.as_ref()).map_or("", |it| &it.name);
         let bearing = |difference| bearing::of(difference, self.cause, container);
-        let first = change.differences.first().filter(|first| bearing(first) > Bearing::Slight)?;
+        let first = change.differences.iter().find(|it| !matches!(bearing(it), Bearing::Slight | Bearing::Relief))?;
         let is_the_other_ends_fault =
             self.spec.dependency.as_ref().is_some_and(|it| it.state.is_the_other_ends_fault());
         // Old replicas often serve on only because they connected before it failed.
@@ -52,9 +52,21 @@ impl WayBack<'_> {
         let is_external = bearing::is_external(self.cause);
         let fits = bearing(first) >= Bearing::Fitting;
         if first.is_of_an_object() {
-            return self.put_back(first).filter(|_| fits || !is_external || self.is_at_once(first));
+            return self.put_back(first).filter(|_| fits || self.is_at_once(first));
         }
         if change.previous == Some(Previous::Failing) {
+            return None;
+        }
+        let is_proven = matches!(change.previous, Some(Previous::Serving | Previous::Succeeded) | None);
+        let takes_relief_back = change.differences.iter().any(|it| bearing(it) == Bearing::Relief);
+        if takes_relief_back
+            && change.previous != Some(Previous::Serving)
+            && (!fits || bearing::is_of_memory(self.cause))
+        {
+            return None;
+        }
+        let is_late = change.failed_after_seconds.is_some_and(|seconds| seconds > ChangeFacts::RECENT_SECONDS);
+        if is_late && !is_proven && bearing(first) < Bearing::Named {
             return None;
         }
         let soon = if is_external { AT_ONCE_SECONDS } else { SOON_SECONDS };
@@ -77,7 +89,11 @@ impl WayBack<'_> {
     /// Whether the failure came with the first Pod, or the first reload, after the write.
     fn is_at_once(&self, write: &Difference) -> bool {
         let began = self.spec.episode_start().zip(write.at).map(|(began, at)| began.duration_since(at).as_secs());
-        self.change.previous == Some(Previous::Serving) || began.is_some_and(|seconds| seconds <= 120)
+        match self.change.previous {
+            Some(Previous::Serving) => true,
+            Some(Previous::Succeeded) if !bearing::is_external(self.cause) => true,
+            _ => began.is_some_and(|seconds| (0..=120).contains(&seconds)),
+        }
     }
 
     fn data_has_moved_on(&self) -> bool {

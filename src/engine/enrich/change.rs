@@ -8,6 +8,7 @@ mod configuration;
 mod manager;
 mod revisions;
 mod runs;
+mod standing;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -111,6 +112,7 @@ fn telling_occurrence<'a>(context: &Context<'a>) -> Option<&'a Occurrence> {
 }
 
 /// The earliest that the failure can have begun. A crash loop that is found late shows only its last crash.
+/// Restarts may be far apart, so this widens what is listed and is no ground for going back.
 fn earliest_onset(failure: &Occurrence) -> Timestamp {
     let restarts = failure.container.as_ref().map_or(0, |container| i64::from(container.restart_count));
     let run = failure.termination.as_ref().and_then(|ended| Some(ended.finished_at?.duration_since(ended.started_at?)));
@@ -123,16 +125,23 @@ fn earliest_onset(failure: &Occurrence) -> Timestamp {
     };
     let onset = failure.at.checked_sub(SignedDuration::from_secs(loop_seconds)).unwrap_or(failure.at);
     let created = failure.pod.as_ref().and_then(|pod| pod.created_at);
+    created.map_or(onset, |created| onset.max(created)).min(seen_onset(failure))
+}
+
+/// By when the failure is known to have begun.
+fn seen_onset(failure: &Occurrence) -> Timestamp {
     // A Pod that was never Ready, or never ran, has failed since it was made.
     let has_run = failure.termination.is_some() || failure.symptom == Symptom::NoLongerReady;
-    created.map_or(onset, |created| if has_run { onset.max(created) } else { created.min(onset) })
+    let created = failure.pod.as_ref().and_then(|pod| pod.created_at).filter(|_| !has_run);
+    created.map_or(failure.at, |created| created.min(failure.at))
 }
 
 fn error_text(context: &Context) -> String {
     let Some(main) = context.report.diagnosis() else { return String::new() };
-    // What is quoted from the spec names whatever is in it.
-    let quotes = main.evidence.iter().filter(|it| !it.origin.starts_with("spec")).map(|it| it.quote.as_str());
-    quotes.chain([main.summary.as_str()]).collect::<Vec<_>>().join("\n")
+    // The summary, and what is quoted from the spec, name whatever is in the spec.
+    let origins = ["log", "termination message", "event", "status"];
+    let said = main.evidence.iter().filter(|it| origins.iter().any(|origin| it.origin.starts_with(origin)));
+    said.map(|it| it.quote.as_str()).collect::<Vec<_>>().join("\n")
 }
 
 /// The same name for another image than any Pod that works has.

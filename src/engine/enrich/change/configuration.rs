@@ -8,7 +8,10 @@ use serde_json::Value;
 use super::{Comparison, earliest_onset};
 use crate::{
     api::{ChangeFacts, Difference, Occurrence},
-    engine::enrich::{Answer, Context, Pending},
+    engine::{
+        diagnose::bearing,
+        enrich::{Answer, Context, Pending},
+    },
     model::{
         lookup::{CONFIG_MAPS, SECRETS},
         revision::{Written, WrittenMeta},
@@ -42,7 +45,6 @@ pub fn written(context: &Context, comparison: &Comparison, failure: Option<&Occu
         has_unchecked: used.iter().skip(MAX_OBJECTS).any(|(kind, _)| *kind == CONFIG_MAP),
         ..Writes::default()
     };
-    let since = since(comparison, failure);
     for ((kind, name), answer) in used.iter().zip(answers) {
         let object = match answer? {
             Answer::Found(object) if !object.metadata.writes.is_empty() => object,
@@ -52,7 +54,8 @@ pub fn written(context: &Context, comparison: &Comparison, failure: Option<&Occu
                 continue;
             }
         };
-        let last = last_change(&object.metadata, comparison).filter(|(at, _)| (since..=failure.at).contains(at));
+        let last =
+            last_change(&object.metadata, comparison).filter(|(at, _)| may_bear(context, comparison, failure, *at));
         writes.differences.extend(last.map(|(at, manager)| Difference {
             field: format!("{kind}[{name}]"),
             at: Some(at),
@@ -63,16 +66,31 @@ pub fn written(context: &Context, comparison: &Comparison, failure: Option<&Occu
     Ok(writes)
 }
 
-/// Most programs read their settings once, so an edit lies in wait for as long as the Pods that work are old.
-fn since(comparison: &Comparison, failure: &Occurrence) -> Timestamp {
-    let onset = earliest_onset(failure);
-    let recently = onset.checked_sub(SignedDuration::from_secs(ChangeFacts::RECENT_SECONDS)).unwrap_or(onset);
-    if !comparison.facts.last_good_run.is_empty() {
-        return comparison.born_at.unwrap_or(recently);
+fn may_bear(context: &Context, comparison: &Comparison, failure: &Occurrence, written: Timestamp) -> bool {
+    if written > failure.at || comparison.born_at.is_some_and(|born| written < born) {
+        return false;
     }
+    let onset = earliest_onset(failure);
+    let is_just_before = |at: Timestamp| onset.duration_since(at).as_secs() <= ChangeFacts::RECENT_SECONDS;
+    if is_just_before(written) || !comparison.facts.last_good_run.is_empty() {
+        return true;
+    }
+    // Most programs read their settings once, so an edit lies in wait until the next start.
+    let Some(pod) = &failure.pod else { return false };
+    let is_new = pod.created_at.is_some_and(|created| created >= written && is_just_before(created));
+    let of_the_pod = context
+        .report
+        .spec
+        .occurrences
+        .iter()
+        .filter(|it| it.id != failure.id && it.pod.as_ref().is_some_and(|it| it.name == pod.name));
+    let is_restarted = of_the_pod
+        .filter_map(|it| it.termination.as_ref())
+        .any(|run| run.started_at.is_some_and(|start| start < written) && run.finished_at.is_some_and(is_just_before));
     let newest_witness = comparison.witnesses.iter().filter_map(|pod| pod.metadata.creation_timestamp).max();
-    let since = newest_witness.map_or(recently, |started| started.min(recently));
-    comparison.born_at.map_or(since, |born| since.max(born))
+    (is_new || is_restarted)
+        && newest_witness.is_some_and(|started| started <= written)
+        && context.report.diagnosis().is_some_and(|main| bearing::may_come_of_configuration(&main.cause))
 }
 
 /// Being made is a change only where the workload was there before, and so had another of the same name.

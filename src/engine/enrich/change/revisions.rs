@@ -4,7 +4,11 @@ use std::{cmp::Reverse, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Comparison, earliest_onset, manager, template};
+use super::{
+    Comparison, earliest_onset, manager, seen_onset,
+    standing::{self, Standing},
+    template,
+};
 use crate::{
     api::{ChangeFacts, Occurrence, Previous, Subject, keys, naming::label_value},
     engine::enrich::{Context, Pending},
@@ -16,8 +20,6 @@ use crate::{
     },
 };
 
-/// A Pod without a readiness probe is Ready between its crashes.
-const STEADY_FOR: SignedDuration = SignedDuration::from_mins(6);
 /// A revision that failed this soon after its rollout never worked.
 const AT_ONCE: SignedDuration = SignedDuration::from_mins(10);
 /// The Pods of a larger workload are not listed, and its controller's counts are believed.
@@ -32,7 +34,10 @@ struct Revision {
     at: Option<Timestamp>,
     serving: Vec<Arc<Replica>>,
     ready: u32,
-    failing: usize,
+    /// Its Pods that are meant to run and do not serve.
+    others: Vec<Arc<Replica>>,
+    /// When the first of those that fail is seen to.
+    failing_since: Option<Timestamp>,
 }
 
 /// The workload's own kind if it can be read, and the kind of its revisions.
@@ -58,7 +63,19 @@ pub fn compare(context: &Context, failure: Option<&Occurrence>) -> Result<Option
         Some(kind) => context.lookups.get::<Managed>(kind, context.namespace, &spec.subject.name)?.found(),
         None => None,
     };
-    let revisions = read(context, workload.as_deref(), revision_kind)?;
+    // Where the workload cannot be read, the failing Pod's ReplicaSet has its selector.
+    let stand_in = match &failure.pod {
+        Some(pod) if workload.is_none() && *revision_kind == kinds::REPLICA_SETS => {
+            let name = format!("{}-{}", spec.subject.name, pod.revision);
+            context.lookups.get::<Managed>(revision_kind, context.namespace, &name)?.found()
+        }
+        _ => None,
+    };
+    let selecting = workload.as_deref().or(stand_in.as_deref());
+    if selecting.is_none() && !context.lookups.is_from_files {
+        return Ok(None);
+    }
+    let revisions = read(context, workload.as_deref(), selecting, revision_kind)?;
     let position = match failure.pod.as_ref().filter(|pod| !pod.revision.is_empty()) {
         Some(pod) => revisions.iter().position(|it| it.hashes.contains(&pod.revision)),
         None => Some(0),
@@ -68,9 +85,15 @@ pub fn compare(context: &Context, failure: Option<&Occurrence>) -> Result<Option
     };
     let earlier = spec.change.as_deref().filter(|earlier| earlier.to_revision == Some(failing.number));
     let at = earlier.and_then(|earlier| earlier.at).or(failing.at);
-    let since_rollout = at.map(|at| earliest_onset(failure).duration_since(at).as_secs().max(0));
-    let failed_after_seconds = earlier.and_then(|earlier| earlier.failed_after_seconds).or(since_rollout);
-    let is_recent = failed_after_seconds.is_none_or(|seconds| seconds <= ChangeFacts::RECENT_SECONDS);
+    let since_rollout = |onset: Timestamp| at.map(|at| onset.duration_since(at).as_secs().max(0));
+    let is_the_pod = |it: &&Arc<Replica>| failure.pod.as_ref().is_some_and(|pod| pod.name == it.metadata.name);
+    let unready = failing.others.iter().find(is_the_pod).and_then(|pod| standing::unready_since(pod));
+    let first_seen = spec.episode_start().filter(|start| Some(*start) >= at);
+    let onset = unready.into_iter().chain(first_seen).fold(seen_onset(failure), Timestamp::min);
+    let failed_after_seconds = earlier.and_then(|earlier| earlier.failed_after_seconds).or(since_rollout(onset));
+    let is_recent = [failed_after_seconds, since_rollout(earliest_onset(failure))]
+        .iter()
+        .any(|seconds| seconds.is_none_or(|seconds| seconds <= ChangeFacts::RECENT_SECONDS));
     let previous = match older.iter().find(|revision| revision.ready > 0) {
         _ if !later.is_empty() => None,
         Some(serving) => Some((serving, Previous::Serving)),
@@ -108,13 +131,19 @@ pub fn compare(context: &Context, failure: Option<&Occurrence>) -> Result<Option
 }
 
 /// The workload's revisions, newest first.
-fn read(context: &Context, workload: Option<&Managed>, kind: &'static Kind) -> Result<Vec<Revision>, Pending> {
+fn read(
+    context: &Context,
+    workload: Option<&Managed>,
+    selecting: Option<&Managed>,
+    kind: &'static Kind,
+) -> Result<Vec<Revision>, Pending> {
     let mut selection = Selection::within(context.namespace);
-    if let Some(workload) = workload {
-        selection = selection.labels(&workload.spec.selector.match_labels);
+    if let Some(selecting) = selecting {
+        selection = selection.labels(&selecting.spec.selector.match_labels);
+        selection.labels.retain(|key, _| !key.ends_with("pod-template-hash"));
     }
     let objects = context.lookups.list::<Templated>(kind, selection.clone());
-    let large = workload.map(|workload| &workload.status).filter(|status| status.replicas > MAX_PODS);
+    let large = selecting.map(|it| &it.status).filter(|status| status.replicas > MAX_PODS);
     let pods = if large.is_some() { Ok(None) } else { context.lookups.list::<Replica>(&kinds::PODS, selection) };
     let (mut objects, pods) = (objects?.unwrap_or_default(), pods?.unwrap_or_default());
     let subject = &context.report.spec.subject;
@@ -144,11 +173,19 @@ fn read(context: &Context, workload: Option<&Managed>, kind: &'static Kind) -> R
         let is_meant_to_run = |pod: &&&Arc<Replica>| {
             pod.metadata.deletion_timestamp.is_none() && !matches!(&*pod.status.phase, "Succeeded" | "Failed")
         };
-        let (serving, failing): (Vec<_>, Vec<_>) =
-            own.iter().filter(is_meant_to_run).map(|&pod| pod.clone()).partition(|pod| is_serving(pod, context.now));
+        let (serving, others): (Vec<_>, Vec<_>) = own
+            .iter()
+            .filter(is_meant_to_run)
+            .map(|&pod| pod.clone())
+            .partition(|pod| standing::of(pod, context.now) == Standing::Serving);
+        let failing_since = |pod: &Arc<Replica>| match standing::of(pod, context.now) {
+            Standing::Failing(since) => Some(since),
+            _ => None,
+        };
+        revision.failing_since = others.iter().filter_map(failing_since).min();
         let seen = serving.len().try_into().unwrap_or(u32::MAX);
         revision.ready = if own.is_empty() { revision.object.status.ready_replicas } else { seen };
-        (revision.serving, revision.failing) = (serving, failing.len());
+        (revision.serving, revision.others) = (serving, others);
     }
     // A ControllerRevision has no status, so the workload's own must stand in.
     if let Some((status, old)) = large.zip(revisions.get_mut(1)).filter(|_| *kind == CONTROLLER_REVISIONS) {
@@ -163,13 +200,16 @@ fn numbered(object: Arc<Templated>) -> Option<Revision> {
     let number = object.revision.or_else(|| annotated.iter().find_map(|key| meta.annotation(key)?.parse().ok()))?;
     // A StatefulSet's Pods carry the revision's whole name, and all others its end.
     let hashes = [&*meta.name, meta.name.rsplit('-').next()?].map(label_value).into();
-    Some(Revision { number, hashes, object, at: None, serving: Vec::new(), ready: 0, failing: 0 })
-}
-
-fn is_serving(pod: &Replica, now: Timestamp) -> bool {
-    let crashes = pod.status.container_statuses.iter().filter_map(|it| it.last_state.terminated.as_ref()?.finished_at);
-    pod.status.conditions.iter().any(|it| it.kind == "Ready" && it.is_true())
-        && crashes.max().is_none_or(|crashed| now.duration_since(crashed) > STEADY_FOR)
+    Some(Revision {
+        number,
+        hashes,
+        object,
+        at: None,
+        serving: Vec::new(),
+        ready: 0,
+        others: Vec::new(),
+        failing_since: None,
+    })
 }
 
 /// For a workload of which no older revision serves. Kubernetes keeps no record of how a revision did, but reports do.
@@ -180,12 +220,16 @@ fn last_that_worked<'a>(
     completed: &str,
     earlier: Option<&ChangeFacts>,
 ) -> Result<Option<(&'a Revision, Previous)>, Pending> {
-    if let Some(old) = older.iter().find(|revision| revision.failing > 0) {
-        return Ok(Some((old, Previous::Failing)));
-    }
-    let was_serving = earlier.filter(|it| it.previous != Some(Previous::Failing)).and_then(|it| it.from_revision);
+    let had_worked = |it: &&ChangeFacts| matches!(it.previous, Some(Previous::Serving | Previous::Retired));
+    let was_serving = earlier.filter(had_worked).and_then(|it| it.from_revision);
     let is_proven = |it: &&Revision| Some(it.number) == was_serving || it.object.metadata.name == completed;
-    let failures = if older.is_empty() { Vec::new() } else { failures_on_record(context)? };
+    if older.is_empty() {
+        return Ok(None);
+    }
+    let (failures, has_record) = failures_on_record(context)?;
+    // A revision that was rolled out in full would have left no older Pods.
+    let oldest_failing = older.iter().rfind(|it| it.failing_since.is_some()).map(|it| it.number);
+    let mut newest_failed = None;
     let proven = older.iter().find(is_proven).map(|revision| revision.number);
     let mut replaced_at = failing.at;
     for revision in older {
@@ -194,18 +238,23 @@ fn last_that_worked<'a>(
             revision.hashes.contains(&it.hash)
                 && replaced_at.is_some_and(|end| it.at < end && it.resolved_at.is_none_or(|resolved| resolved > end))
         };
-        match failures.iter().filter(counts).map(|failed| failed.at).min() {
-            None if proven.is_none_or(|number| number == revision.number) => {
-                return Ok(Some((revision, Previous::Retired)));
+        let may_have_worked = proven.is_none_or(|number| number == revision.number)
+            && oldest_failing.is_none_or(|number| number > revision.number);
+        match failures.iter().filter(counts).map(|failed| failed.at).chain(revision.failing_since).min() {
+            None if may_have_worked => {
+                let is_retired = has_record && revision.others.is_empty();
+                return Ok(Some((revision, if is_retired { Previous::Retired } else { Previous::Unknown })));
             }
             // It worked and then stopped, so whatever stopped it is no part of a revision.
             Some(failed) if revision.at.is_none_or(|at| failed.duration_since(at) > AT_ONCE) => {
                 return Ok(Some((revision, Previous::Failing)));
             }
-            _ => replaced_at = revision.at,
+            Some(_) => newest_failed = newest_failed.or(Some(revision)),
+            None => {}
         }
+        replaced_at = revision.at;
     }
-    Ok(older.first().map(|revision| (revision, Previous::Failing)))
+    Ok(newest_failed.map(|revision| (revision, Previous::Failing)))
 }
 
 struct Failed {
@@ -214,17 +263,18 @@ struct Failed {
     resolved_at: Option<Timestamp>,
 }
 
-fn failures_on_record(context: &Context) -> Result<Vec<Failed>, Pending> {
+/// Also says whether other reports than this one could be read.
+fn failures_on_record(context: &Context) -> Result<(Vec<Failed>, bool), Pending> {
     let spec = &context.report.spec;
     let selection = Selection::within(context.namespace)
         .label(keys::SUBJECT_KIND_LABEL, &label_value(&spec.subject.kind))
         .label(keys::SUBJECT_LABEL, &label_value(&spec.subject.name));
-    let reports = context.lookups.list::<PastReport>(&kinds::REPORTS, selection)?.unwrap_or_default();
+    let reports = context.lookups.list::<PastReport>(&kinds::REPORTS, selection)?;
     let is_own_fault = |report: &&Arc<PastReport>| !matches!(&*report.spec.class, "" | "Disruption");
-    let stored = reports.iter().filter(is_own_fault).flat_map(|report| {
+    let stored = reports.iter().flatten().filter(is_own_fault).flat_map(|report| {
         let resolved_at = report.status.resolved_at;
         report.spec.occurrences.iter().map(move |it| Failed { hash: it.pod.revision.clone(), at: it.at, resolved_at })
     });
     let own = |it: &Occurrence| Some(Failed { hash: it.pod.as_ref()?.revision.clone(), at: it.at, resolved_at: None });
-    Ok(stored.chain(spec.occurrences.iter().filter_map(own)).collect())
+    Ok((stored.chain(spec.occurrences.iter().filter_map(own)).collect(), reports.is_some()))
 }

@@ -187,7 +187,27 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn mentions(text: &str, word: &str) -> bool {
-    word.len() >= SHORTEST_TELLING && places(text, word).next().is_some()
+    let is_a_number = word.chars().all(|c| c.is_ascii_digit());
+    let sides = |start: usize| text.get(..start).zip(text.get(start + word.len()..));
+    word.len() >= SHORTEST_TELLING
+        && places(text, word).filter_map(sides).any(|(before, after)| {
+            let is_in_a_number =
+                goes_on(word.chars().next(), before.chars().rev()) || goes_on(word.chars().next_back(), after.chars());
+            !is_in_a_number && (!is_a_number || is_quoted_or_a_port(before, after))
+        })
+}
+
+/// Whether a digit at a word's edge is part of a longer address, version or date.
+fn goes_on(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
+    let is_digit = |c: Option<char>| c.is_some_and(|c| c.is_ascii_digit());
+    is_digit(edge) && matches!(beyond.next(), Some('.' | '-')) && is_digit(beyond.next())
+}
+
+/// Any other number may be a status, a count or a line of a source file.
+fn is_quoted_or_a_port(before: &str, after: &str) -> bool {
+    let sources = [".go:", ".rs:", ".py:", ".rb:", ".js:", ".ts:", ".java:", ".kt:", ".php:", ".c:", ".cc:", ".cpp:"];
+    ['"', '\'', '`'].into_iter().any(|quote| before.ends_with(quote) && after.starts_with(quote))
+        || (before.ends_with(':') && !before.ends_with("\":") && !sources.iter().any(|it| before.ends_with(it)))
 }
 
 /// A short plain word, such as `true` or `error`, is there by chance.
@@ -206,14 +226,11 @@ fn places<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a 
 
 /// A change-cause is often the very command that set a variable.
 pub fn without_values(cause: &str, old: &Value, new: &Value) -> String {
-    let commands = [" set env", " patch"].into_iter().filter(|_| cause.contains("kubectl"));
-    let end = commands.filter_map(|verb| Some(cause.find(verb)? + verb.len())).min();
-    let mut cause = end.and_then(|end| cause.get(..end)).unwrap_or(cause).to_owned();
+    let mut cause = before_any_value(cause, new);
     let [before, after] = [old, new].map(variables);
     let mut values: Vec<_> = before.union(&after).filter(|(_, value)| !value.is_empty()).collect();
     values.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
-    for variable @ (name, value) in values {
-        cause = cause.replace(&format!("{name}={value}"), &format!("{name}={MASK}"));
+    for variable @ (_, value) in values {
         if value.len() >= 8 || before.contains(variable) != after.contains(variable) {
             for start in places(&cause, value).collect::<Vec<_>>().into_iter().rev() {
                 cause.replace_range(start..start + value.len(), MASK);
@@ -221,6 +238,28 @@ pub fn without_values(cause: &str, old: &Value, new: &Value) -> String {
         }
     }
     cause
+}
+
+/// A recorded command has lost its quotes, so nothing shows where a value ends.
+fn before_any_value(cause: &str, template: &Value) -> String {
+    let end_of = |verb: &str| Some(cause.find(verb)? + verb.len());
+    let has_data = |end: &usize| cause.get(*end..).is_some_and(|rest| rest.contains(['=', ':', '{']));
+    let end = [" set env", " patch"].into_iter().filter_map(end_of).filter(has_data).min();
+    let cause = end.and_then(|end| cause.get(..end)).unwrap_or(cause);
+    let is_an_image = |value: &str| {
+        ["containers", "initContainers"]
+            .iter()
+            .flat_map(|list| items(&template["spec"][list]))
+            .any(|it| it["image"] == value)
+    };
+    let mut kept = String::new();
+    for word in cause.split_inclusive(char::is_whitespace) {
+        match word.trim_end().split_once('=') {
+            Some((name, value)) if name != "--record" && !is_an_image(value) => return format!("{kept}{name}={MASK}"),
+            _ => kept += word,
+        }
+    }
+    kept
 }
 
 fn variables(template: &Value) -> BTreeSet<(&str, &str)> {

@@ -46,6 +46,15 @@ fn pod(number: i64, container: Value) -> Value {
     })
 }
 
+fn unready(number: i64, since: i64, reason: &str) -> Value {
+    let conditions = json!([{"type": "Ready", "status": "False", "lastTransitionTime": at(since)}]);
+    with(pod(number, json!({"state": {"waiting": {"reason": reason}}})), json!({"status": {"conditions": conditions}}))
+}
+
+fn image(name: &str) -> Value {
+    template(json!({"image": name}))
+}
+
 fn crash(number: i64, second: i64, log: &str) -> Value {
     json!({
         "id": format!("{number}-{second}"), "at": at(second), "symptom": "Exited", "log": {"text": format!("{log}\n")},
@@ -170,7 +179,7 @@ fn of_a_long_script_the_part_that_differs_is_kept() {
 }
 
 #[test]
-fn a_rollout_long_before_is_no_change_unless_the_crashes_may_be_as_old() {
+fn a_rollout_long_before_is_listed_if_the_crashes_may_be_as_old_and_undone_if_they_are() {
     let objects = [replica_set(6, 0, 0, variable("A", "1")), replica_set(7, ROLLOUT, 0, variable("A", "2"))];
     let later = ROLLOUT + 86_400;
     let of_first_pod = |restarts| {
@@ -179,7 +188,16 @@ fn a_rollout_long_before_is_no_change_unless_the_crashes_may_be_as_old() {
     };
     let (sudden, all_along) = (of_first_pod(2), of_first_pod(290));
     assert!(lines(&sudden).is_empty() && change(&sudden).from_revision.is_none() && !goes_back(&sudden));
-    assert_eq!((change(&all_along).from_revision, first_step(&all_along).as_str()), (Some(6), UNDO));
+    assert!(change(&all_along).from_revision == Some(6) && !goes_back(&all_along));
+
+    let images = [replica_set(6, 0, 0, image("api:1")), replica_set(7, ROLLOUT, 0, image("api:2"))];
+    let patch = json!({"pod": {"createdAt": at(ROLLOUT)}, "container": {"restartCount": 290}});
+    let report = failing(&[with(crash(7, later, "panic: boom"), patch)]);
+    for (since, is_undone) in [(later, false), (ROLLOUT + 1, true)] {
+        let own = with(unready(7, since, "CrashLoopBackOff"), json!({"metadata": {"name": "new"}}));
+        let report = enriched(report.clone(), &[&images[..], &[own]].concat(), later);
+        assert_eq!((lines(&report).len(), goes_back(&report)), (1, is_undone));
+    }
 }
 
 #[test]
@@ -201,13 +219,13 @@ fn a_rollout_that_meets_an_outage_is_not_undone_though_the_old_replicas_serve() 
 
 #[test]
 fn a_revision_that_never_worked_is_passed_over_and_one_that_stopped_working_is_not() {
-    for (rolled_out, expected) in [(ROLLOUT - 110, (6, Previous::Retired)), (50, (7, Previous::Failing))] {
+    for (rolled_out, expected) in [(ROLLOUT - 110, (6, Previous::Unknown)), (50, (7, Previous::Failing))] {
         let objects = [(6, 0), (7, rolled_out), (8, ROLLOUT)]
             .map(|(number, created)| replica_set(number, created, 0, variable("REQUEST_TIMEOUT", &number.to_string())));
         let crashes = [crash(7, ROLLOUT - 100, BAD_TIMEOUT), crash(8, ROLLOUT + 5, BAD_TIMEOUT)];
         let report = enriched(failing(&crashes), &objects, ROLLOUT + 60);
         assert_eq!(change(&report).from_revision.zip(change(&report).previous), Some(expected));
-        assert_eq!(goes_back(&report), expected.1 == Previous::Retired);
+        assert_eq!(goes_back(&report), expected.1 == Previous::Unknown);
     }
 }
 
@@ -291,4 +309,132 @@ fn after_a_rollback_the_differences_stay_and_the_way_back_goes() {
     assert_eq!((lines(&report), change(&report).replaced_by_revision), (lines(&before), Some(8)));
     assert!(goes_back(&before) && !goes_back(&report));
     assert_eq!(enriched(before.clone(), &[], ROLLOUT + 90), before, "what cannot be read takes nothing back");
+}
+
+#[test]
+fn an_old_edit_counts_only_for_a_first_start_and_a_cause_that_it_can_have() {
+    let (edited, now) = (ROLLOUT, 30 * ROLLOUT);
+    let writes = json!([{"manager": "kubectl-edit", "time": at(edited), "fieldsV1": {"f:data": {}}}]);
+    let metadata = json!({"name": "cfg", "namespace": "shop", "creationTimestamp": at(0), "managedFields": writes});
+    let uses = template(json!({"envFrom": [{"configMapRef": {"name": "cfg"}}]}));
+    let objects = [replica_set(7, 0, 1, uses), pod(7, json!({})), json!({"kind": "ConfigMap", "metadata": metadata})];
+    let killed = json!({"termination": {"exitCode": 137, "reason": "OOMKilled"}});
+    let made = |second| json!({"pod": {"createdAt": at(second)}});
+    for (failure, is_listed) in [
+        (with(with(crash(7, now, ""), killed.clone()), made(0)), false),
+        (with(crash(7, now, ""), killed.clone()), false),
+        (with(crash(7, now, "panic: boom"), made(0)), false),
+        (with(crash(7, now, "panic: boom"), made(edited + 60)), false),
+        (crash(7, now, "panic: boom"), true),
+        (with(crash(7, edited + 1800, ""), killed), true),
+    ] {
+        let report = enriched(failing(&[failure]), &objects, now);
+        assert_eq!(!lines(&report).is_empty(), is_listed, "{}", json!(report));
+        assert!(!first_step(&report).starts_with("Undo"), "{}", json!(report));
+    }
+}
+
+#[test]
+fn a_raised_limit_is_not_blamed_for_a_memory_kill_or_taken_back() {
+    let container = |image, limit| template(json!({"image": image, "resources": {"limits": {"memory": limit}}}));
+    for (image, limit, serving, is_undone) in [
+        ("api:1", "256Mi", 0, false),
+        ("api:1", "1Gi", 2, false),
+        ("api:2", "256Mi", 0, false),
+        ("api:2", "256Mi", 2, true),
+        ("api:1", "64Mi", 0, true),
+    ] {
+        let patch = json!({
+            "termination": {"exitCode": 137, "reason": "OOMKilled"}, "container": {"limits": {"memory": limit}},
+        });
+        let revisions = [
+            replica_set(6, 0, serving, container("api:1", "128Mi")),
+            replica_set(7, ROLLOUT, 0, container(image, limit)),
+        ];
+        let report = enriched(failing(&[with(crash(7, ROLLOUT + 5, ""), patch)]), &revisions, ROLLOUT + 60);
+        assert_eq!(goes_back(&report), is_undone, "{image} {limit} {serving}");
+        assert!(change(&report).differences.iter().all(|it| !it.in_error));
+    }
+}
+
+#[test]
+fn an_old_revision_fails_only_on_evidence() {
+    let long_run = json!({"lastState": {"terminated": {"startedAt": at(0), "finishedAt": at(ROLLOUT)}}});
+    for (old, expected) in [
+        (pod(6, long_run), Previous::Serving),
+        (unready(6, ROLLOUT, "ContainerCreating"), Previous::Unknown),
+        (unready(6, ROLLOUT, "CrashLoopBackOff"), Previous::Failing),
+    ] {
+        let report = after(image("api:1"), image("api:2"), "panic: boom", &[old]);
+        assert_eq!((change(&report).previous, goes_back(&report)), (Some(expected), expected != Previous::Failing));
+    }
+}
+
+#[test]
+fn two_bad_rollouts_go_back_to_the_revision_before_both() {
+    let objects = [
+        replica_set(6, 0, 0, image("api:1")),
+        replica_set(7, ROLLOUT - 5000, 0, image("api:2")),
+        replica_set(8, ROLLOUT, 0, image("api:3")),
+        unready(7, ROLLOUT - 4990, "CrashLoopBackOff"),
+    ];
+    assert_eq!(first_step(&enriched(failing(&[crash(8, ROLLOUT + 5, "panic: boom")]), &objects, ROLLOUT + 60)), UNDO);
+}
+
+#[test]
+fn no_failure_is_on_record_only_where_reports_can_be_read() {
+    let revisions = [replica_set(6, 0, 0, image("api:1")), replica_set(7, ROLLOUT, 0, image("api:2"))];
+    let other = json!({"kind": "FailureReport", "metadata": {"name": "other", "namespace": "shop"}});
+    for (reports, expected) in [(vec![], Previous::Unknown), (vec![other], Previous::Retired)] {
+        let objects = [&revisions[..], &reports[..]].concat();
+        let report = enriched(failing(&[crash(7, ROLLOUT + 5, "boom")]), &objects, ROLLOUT + 60);
+        assert_eq!(change(&report).previous, Some(expected));
+    }
+}
+
+#[test]
+fn a_change_cause_ends_at_its_first_value_whatever_the_program() {
+    let mask = crate::text::redact::MASK;
+    for (cause, expected) in [
+        ("oc set env deploy/api K=b OLD_DSN=hidden", "oc set env".into()),
+        (r#"k patch deploy/api -p {"value": "hidden"}"#, "k patch".into()),
+        ("helm upgrade --set dsn=quite hidden", format!("helm upgrade --set dsn={mask}")),
+        ("deploy --env=DSN=hidden", format!("deploy --env={mask}")),
+        ("oc set image deploy/api app=api:2 --record=true", "oc set image deploy/api app=api:2 --record=true".into()),
+        ("Security patch for the login", "Security patch for the login".into()),
+    ] {
+        assert_eq!(super::template::without_values(cause, &image("api:1"), &image("api:2")), expected);
+    }
+}
+
+#[test]
+fn a_number_is_named_only_in_quotes_or_as_a_port() {
+    for (value, error, is_named) in [
+        ("127", "dial tcp 127.0.0.1:9000: refused", false),
+        ("500", "status 500", false),
+        ("500", r#"{"status":500}"#, false),
+        ("2026", "2026-01-02 boom", false),
+        ("127", "main.go:127: boom", false),
+        ("0.0.1", "dial tcp 127.0.0.1:9000: refused", false),
+        ("9000", "dial tcp 127.0.0.1:9000: refused", true),
+        ("127.0.0.1", "dial tcp 127.0.0.1:9000: refused", true),
+        ("500", "invalid duration '500'", true),
+    ] {
+        let found = super::template::differences(&variable("WORKERS", "1"), &variable("WORKERS", value), error);
+        assert_eq!(found[0].in_error, is_named, "{value} in {error}");
+    }
+}
+
+#[test]
+fn a_rollout_is_looked_up_by_its_replica_sets_selector() {
+    let revision = |number, created, ready, app| {
+        let labels = json!({"app": app, "rollouts-pod-template-hash": format!("h{number}")});
+        let metadata = json!({"labels": labels, "ownerReferences": [{"kind": "Rollout", "name": "api"}]});
+        let patch = json!({"metadata": metadata, "spec": {"selector": {"matchLabels": labels}}});
+        with(replica_set(number, created, ready, image(&format!("api:{number}"))), patch)
+    };
+    let mut report = failing(&[crash(7, ROLLOUT + 5, "boom")]);
+    (report.spec.subject.api_version, report.spec.subject.kind) = ("argoproj.io/v1alpha1".into(), "Rollout".into());
+    let objects = [revision(5, 0, 1, "api"), revision(6, 9, 1, "unselected"), revision(7, ROLLOUT, 0, "api")];
+    assert_eq!(change(&enriched(report, &objects, ROLLOUT + 60)).from_revision, Some(5));
 }
