@@ -109,7 +109,7 @@ pub fn candidate(input: &DiagnosisInput) -> Option<Candidate> {
     let mut messages = messages(input);
     let mut certainty = Confidence::High;
     for message in messages.iter_mut().filter(|message| message.source == RuleSource::ImagePull) {
-        if let Some((attempt, how_sure)) = pulls::definite_answer(input.signatures, &message.text) {
+        if let Some((attempt, how_sure)) = pulls::telling_attempt(input.signatures, &message.text) {
             (message.text, certainty) = (attempt.to_owned(), certainty.min(how_sure));
         }
     }

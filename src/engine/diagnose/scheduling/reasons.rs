@@ -101,7 +101,10 @@ fn reason(item: &str) -> Reason {
         "nodeunschedulable",
         "were not ready",
         "nodenotready",
-        "pressure",
+        "disk pressure",
+        "memory pressure",
+        "pid pressure",
+        "nodeunder",
         "out of disk",
     ]) {
         Obstacle::Cordoned

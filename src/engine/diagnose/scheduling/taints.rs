@@ -19,6 +19,7 @@ pub fn is_control_plane(taint: &str) -> bool {
         "node-role.kubernetes.io/master",
         "node-role.kubernetes.io/etcd",
         "CriticalAddonsOnly",
+        "components.gke.io/gke-managed-components",
     ]
     .iter()
     .any(|key| taint.starts_with(key))
@@ -31,7 +32,19 @@ pub fn is_reserved(group: &NodeGroup) -> bool {
 }
 
 fn is_set_when_unfit(taint: &str) -> bool {
-    taint.starts_with("node.kubernetes.io/") || taint.starts_with("node.cloudprovider.")
+    const PREFIXES: [&str; 8] = [
+        "node.kubernetes.io/",
+        "node.cloudprovider.",
+        "karpenter.sh/disrupt",
+        "karpenter.sh/unregistered",
+        "ToBeDeletedByClusterAutoscaler",
+        "aws-node-termination-handler/",
+        "cloud.google.com/impending-node-termination",
+        "node.cluster.x-k8s.io/uninitialized",
+    ];
+    let key = taint.split(['=', ':']).next().unwrap_or_default();
+    // Cilium, Istio and several storage drivers hold Pods back in this way until their agent runs.
+    key.ends_with("not-ready") || PREFIXES.iter().any(|prefix| key.starts_with(prefix))
 }
 
 /// Each is empty where the scheduler does not name it.
@@ -82,7 +95,7 @@ pub fn tainted(taint: &str, nodes: &str) -> Candidate {
     let advice = match key {
         "" => "If the taint marks a pool of workers where the Pod belongs, tolerate it; otherwise add worker nodes without it.".into(),
         _ if is_set_when_unfit(key) => {
-            "Kubernetes sets that taint while a node is unfit: mend the node rather than tolerate it.".into()
+            "That taint is set while a node is unfit or leaving: mend or replace the node rather than tolerate it.".into()
         }
         _ => format!(
             "If the Pod belongs there, add tolerations: [{{key: \"{key}\", operator: Exists}}]; otherwise add nodes without the taint."

@@ -82,7 +82,7 @@
   priority: 66
   match:
     - 'error mounting \W+[^"]+" to rootfs at \W+(?P<path>/[^"\\]*)'
-    - 'mount `[^`]*` to `(?P<path>[^`]+)`'
+    - 'mount `/[^`]*` to `(?P<path>[^`]+)`'
     - '(?:mkdir(?:at)?|creat(?:e|ing)(?: file| directory)?|open(?:at2?)?|mount(?:_setattr)?) `(?P<path>[^`]+)`(?:: (?:Read-only file system|Not a directory|Is a directory)| since)'
     - 'move mount|remount `'
     - 'error mounting|mounting .{1,300} to rootfs|failed to (?:prepare|create) subPath|mount a directory onto a file|error while creating mount source|is not a shared (?:or slave )?mount|failed to generate spec: failed to (?:mkdir|stat)|cannot find volume'
@@ -128,6 +128,17 @@
   examples:
     - 'chdir to cwd ("/srv") set in config.json failed: no such file or directory'
     - 'container create failed: chdir to `/srv`: No such file or directory'
+
+- name: start-loader-missing
+  cause: CommandNotFound
+  source: ContainerStart
+  priority: 61
+  match: ['exec container process \(missing dynamic library\?\) `(?P<program>[^`]+)`']
+  summary: 'The command {program} is in the image, but its interpreter or loader is not.'
+  suggestions:
+    - 'Check whether its #! line names a shell that the image lacks, or it is linked against another libc (glibc or musl).'
+  examples:
+    - 'exec container process (missing dynamic library?) `/app`: No such file or directory'
 
 - name: start-not-found
   cause: CommandNotFound
