@@ -79,6 +79,13 @@ JSON
     mkdir -p "registries/$GATEWAY:$port"
     printf 'server = "%s"\n[host."%s"]\n' "http://$GATEWAY:$port"{,} >"registries/$GATEWAY:$port/hosts.toml"
   done
+  # crun supports cgroup v1 or v2, but no mixture, so where both are mounted it is shown only v1.
+  cat >crun <<SH
+#!/bin/sh
+mountpoint -q /sys/fs/cgroup/unified || exec "$TOOLS/crun" "\$@"
+exec unshare --mount --propagation slave sh -c 'umount /sys/fs/cgroup/unified && exec "\$@"' - "$TOOLS/crun" "\$@"
+SH
+  chmod +x crun
   cat >containerd.toml <<TOML
 version = 2
 root = "$dir/containerd"
@@ -92,7 +99,7 @@ cni = { bin_dir = "$dir/cni/bin", conf_dir = "$dir/cni" }
 registry = { config_path = "$dir/registries" }
 [plugins."io.containerd.grpc.v1.cri".containerd.runtimes]
 runc = { runtime_type = "io.containerd.runc.v2" }
-crun = { runtime_type = "io.containerd.runc.v2", options = { BinaryName = "$TOOLS/crun" } } # once hack/tools has it
+crun = { runtime_type = "io.containerd.runc.v2", options = { BinaryName = "$dir/crun" } } # once hack/tools has it
 TOML
 }
 

@@ -1,10 +1,6 @@
 //! Every cause that a real cluster can produce with the programs at hand, from the failure to the stored diagnosis.
 
-use std::{
-    fs,
-    io::{self, Write},
-    time::Instant,
-};
+use std::{fs, time::Instant};
 
 use serde::Deserialize;
 
@@ -104,11 +100,6 @@ fn each_cause_is_named() {
 #[test]
 #[ignore = "needs the test cluster: run make test"]
 fn slow_start_errors_are_named_under_crun_as_under_runc() {
-    if fs::read_to_string("/sys/fs/cgroup/unified/cgroup.controllers").is_ok_and(|list| !list.is_empty()) {
-        // Written past the harness, which would hide it for a test that does not fail.
-        return writeln!(io::stderr(), "NOT RUN: crun refuses a machine with controllers in both cgroup v1 and v2")
-            .unwrap();
-    }
     need_tools(&["crun"]);
     apply("{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: crun}, handler: crun}");
     let mut rows: Vec<Row> = serde_saphyr::from_str(include_str!("causes/table.yaml")).unwrap();
