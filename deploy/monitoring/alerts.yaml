@@ -9,7 +9,7 @@ groups:
     rules:
       - alert: CoronerRunFailed
         expr: |
-          time() - max by (cluster, label_team, namespace, kind, workload, cause, root) (
+          time() - max by (cluster, label_team, namespace, kind, workload, cause, root, has_victims) (
             coroner_last_failed_run_timestamp_seconds{job="coroner"}
             or last_over_time(coroner_last_failed_run_timestamp_seconds{job="coroner"}[5m])
               unless on (cluster, label_team, namespace, kind, workload, cause) coroner_last_failed_run_timestamp_seconds{job="coroner"}
@@ -18,8 +18,9 @@ groups:
           severity: warning
           impact: Down
           # Many workloads fail alike when the fault lies outside the cluster, where there is no root to name.
+          # One that has victims stays with them.
           grouped_by: &grouped-by >-
-            {{ if and
+            {{ if and (not $labels.has_victims)
             (match "^(Dependency.+|DnsFailure|ApiServerUnreachable|Registry.+|ImagePullDenied|InsufficientResources)$" $labels.cause)
             (or (not $labels.root) (eq $labels.root (printf "%s/%s" $labels.namespace $labels.workload)))
             }}cause{{ end }}
@@ -44,7 +45,7 @@ groups:
             {{ . | first | label "runbook" }}{{ end }}
       - alert: CoronerWorkloadFailing
         expr: |
-          max by (cluster, label_team, namespace, kind, workload, cause, root) (
+          max by (cluster, label_team, namespace, kind, workload, cause, root, has_victims) (
             coroner_workload_impact{job="coroner"}
             or last_over_time(coroner_workload_impact{job="coroner"}[5m])
               unless on (cluster, label_team, namespace, kind, workload, cause) coroner_workload_impact{job="coroner"}

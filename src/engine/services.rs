@@ -8,15 +8,34 @@ pub mod tests;
 use std::{collections::HashMap, sync::Arc};
 
 pub use ports::port_mismatch;
-pub use selector::{is_near, selector_mismatch};
+pub use selector::{is_near, selector_mismatch, without_moving_labels};
 
 use crate::{
-    api::Mismatch,
+    api::{Mismatch, ServiceField},
     model::{
         Controller, Pod,
         service::{Backend, Service},
     },
 };
+
+pub const USUAL_DOMAIN: &str = "cluster.local";
+
+/// What follows `.svc.` in an address, unless that is the usual domain.
+pub fn unusual_domain(address: &str) -> Option<String> {
+    let host = address.split(':').next()?.to_ascii_lowercase();
+    let (_, domain) = host.trim_end_matches('.').split_once(".svc.")?;
+    (domain != USUAL_DOMAIN).then(|| domain.into())
+}
+
+/// Whether the Service may be as it is meant to be: its Pods listen on a port that they do not declare, or it waits for
+/// Pods with a label that is no slip for the one that these have.
+pub fn may_be_meant(mismatch: &Mismatch) -> bool {
+    if mismatch.field != ServiceField::Selector {
+        return mismatch.is_inferred;
+    }
+    let labels = mismatch.service_has.split_once('=').zip(mismatch.pods_have.split_once('='));
+    labels.is_none_or(|((key, wanted), (other, value))| key == other && !is_near(wanted, value))
+}
 
 /// What one namespace holds.
 #[derive(Default)]

@@ -6,10 +6,11 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, HashMap},
     sync::Arc,
 };
 
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use prometheus::{
     IntGaugeVec,
@@ -77,6 +78,8 @@ struct Totals {
     impact: i64,
     /// The root of what alerts, or else of what failed last, and its rank for that.
     root: Option<(RootRank, String)>,
+    /// Whether it is the root of other workloads' failures.
+    has_victims: bool,
     /// Empty unless a remediation was ever considered.
     remediations: BTreeMap<RemediationState, i64>,
 }
@@ -99,16 +102,14 @@ impl<T: AsRef<ReportSummary>, F: Fn() -> Vec<Arc<T>> + Send + Sync> Collector fo
         let _scraping = scraping.lock();
         let mut workloads = BTreeMap::<Labels, Totals>::new();
         let entries = source();
-        let links = entries.iter().filter_map(|entry| T::as_ref(entry).link.as_deref());
-        let blamed: HashSet<_> = links.map(|link| link.root.identity()).collect();
+        let blamed = blamed(entries.iter().map(|entry| T::as_ref(entry)));
         for entry in &entries {
             let report = T::as_ref(entry);
             // A report that a person asked for has no class.
             let Some(cause) = report.class.and(report.cause.as_ref()) else { continue };
-            workloads
-                .entry(Labels::of(report, cause, team_labels))
-                .or_default()
-                .add(report, root_label(report, &blamed));
+            let totals = workloads.entry(Labels::of(report, cause, team_labels)).or_default();
+            totals.add(report, root_label(report, &blamed));
+            totals.has_victims |= has_victims(report, &blamed);
             // A cause that has given way reads zero, so that its alert clears at once.
             for (cause, count, last_seen) in &report.former_causes {
                 workloads.entry(Labels::of(report, cause, team_labels)).or_default().add_failures(*count, *last_seen);
@@ -129,7 +130,8 @@ impl Families {
         // Only a maker here: the series are exported through the exporter.
         let unexported = Registry::default();
         let by_workload = |name, help| unexported.gauges(name, help, &labels);
-        let with_root = |name, help| unexported.gauges(name, help, &[labels.as_slice(), &["root"]].concat());
+        let with_root =
+            |name, help| unexported.gauges(name, help, &[labels.as_slice(), &["root", "has_victims"]].concat());
         Self {
             failures: by_workload("failures", "Occurrences in the stored reports."),
             active: by_workload("active_reports", "Reports that are not resolved."),
@@ -177,7 +179,8 @@ impl Families {
             self.failures.with_label_values(&labels).add(totals.failures);
             self.active.with_label_values(&labels).add(totals.active);
             self.last_failure.with_label_values(&labels).set(totals.last_failure);
-            let with_root = [labels.as_slice(), &[totals.root.as_ref().map_or("", |(_, root)| root)]].concat();
+            let root = totals.root.as_ref().map_or("", |(_, root)| root);
+            let with_root = [labels.as_slice(), &[root, if totals.has_victims { "true" } else { "" }]].concat();
             if let Some(time) = totals.last_failed_run {
                 self.last_failed_run.with_label_values(&with_root).set(time);
             }
@@ -254,7 +257,7 @@ impl Totals {
         }
     }
 
-    fn add_failures(&mut self, count: u32, last_seen: Option<jiff::Timestamp>) {
+    fn add_failures(&mut self, count: u32, last_seen: Option<Timestamp>) {
         self.failures += i64::from(count);
         self.last_failure = self.last_failure.max(last_seen.map_or(0, |time| time.as_second()));
     }
@@ -264,10 +267,30 @@ impl Totals {
     }
 }
 
+/// Each root, and until when it had a victim.
+type Blamed<'a> = HashMap<[&'a str; 3], Option<Timestamp>>;
+
+fn blamed<'a>(reports: impl Iterator<Item = &'a ReportSummary>) -> Blamed<'a> {
+    let mut blamed = Blamed::new();
+    for report in reports {
+        let Some(link) = &report.link else { continue };
+        let until = blamed.entry(link.root.identity()).or_default();
+        *until = (*until).max(if report.is_active() { Some(Timestamp::MAX) } else { report.last_seen });
+    }
+    blamed
+}
+
+/// A victim that recovers first still counts, so that the root's alert keeps its labels. One of an earlier outage does not.
+fn has_victims(report: &ReportSummary, blamed: &Blamed) -> bool {
+    let Series { kind, name, .. } = report.series();
+    let until = blamed.get(&[report.namespace.as_str(), kind, name]);
+    (report.is_active() || report.is_failed_run()) && until.is_some_and(|until| *until >= report.first_seen)
+}
+
 /// Bare Pods' names are endless, so one is given only where it is the root of others.
-fn root_label(report: &ReportSummary, blamed: &HashSet<[&str; 3]>) -> String {
+fn root_label(report: &ReportSummary, blamed: &Blamed) -> String {
     let root = report.root();
-    let name = if root.kind == "Pod" && !blamed.contains(&root.identity()) { "" } else { &root.name };
+    let name = if root.kind == "Pod" && !blamed.contains_key(&root.identity()) { "" } else { &root.name };
     format!("{}/{}", label_value(&root.namespace), label_value(name))
 }
 

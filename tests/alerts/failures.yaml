@@ -149,3 +149,21 @@ tests:
               summary: "Node n1 is failing its Pods: NodeFault"
               command: kubectl coroner explain node/n1
               link: https://c.example/n1
+
+  - name: a root that has victims goes with them, whatever its cause
+    interval: 1m
+    input_series:
+      - series: coroner_workload_impact{job="coroner", namespace="data", kind="StatefulSet", workload="db", cause="InsufficientResources", root="data/db"}
+        values: 2 stale
+      - series: coroner_workload_impact{job="coroner", namespace="data", kind="StatefulSet", workload="db", cause="InsufficientResources", root="data/db", has_victims="true"}
+        values: _ 2
+    alert_rule_test:
+      - eval_time: 1m
+        alertname: CoronerWorkloadFailing
+        exp_alerts:
+          - exp_labels: {severity: warning, impact: Down, namespace: data, kind: StatefulSet, workload: db, cause: InsufficientResources, root: data/db, has_victims: "true"}
+            exp_annotations:
+              summary: "db in data is failing: InsufficientResources"
+              command: kubectl coroner -n data explain statefulset/db
+              link: ""
+              runbook_url: ""

@@ -107,7 +107,16 @@ fn an_address_is_followed_to_its_root_and_a_look_alike_is_not() {
             "spec": {"podSelector": {"matchLabels": {"app": app}}},
         })
     };
-    create_all(&data, vec![server("db", 1, "cat /etc/db/private.conf", false), service("db", "db", 5432, 8080)]);
+    // A namesake is named only if the cluster has no other.
+    let unique = format!("only-{data}");
+    create_all(
+        &data,
+        vec![
+            server("db", 1, "cat /etc/db/private.conf", false),
+            service("db", "db", 5432, 8080),
+            service(&unique, "db", 5432, 8080),
+        ],
+    );
     create_all(
         &shop,
         vec![
@@ -131,7 +140,7 @@ fn an_address_is_followed_to_its_root_and_a_look_alike_is_not() {
         vec![
             job("by-ip", &refused(&format!("{api_address}:80"))),
             job("typo", &unresolved("serach")),
-            job("wrong-namespace", &unresolved("db")),
+            job("wrong-namespace", &unresolved(&unique)),
             job("wrong-port", &refused("cache:8080")),
             job("scaled", &refused(&format!("search.{shop}.svc.cluster.local:80"))),
             job("blocked", &refused("cache:6379")),
@@ -140,7 +149,7 @@ fn an_address_is_followed_to_its_root_and_a_look_alike_is_not() {
         ],
     );
 
-    let elsewhere = format!("db.{data}");
+    let elsewhere = format!("{unique}.{data}");
     let [live, saved] = assert_everywhere(
         &shop,
         &[&data],

@@ -267,7 +267,7 @@ Placement:
     - Change the template as the message says.
   SchedulerUnavailable:
     - No scheduler has looked at the Pod.
-    - Pending for `thresholds.stuckAfter` with no node, no `PodScheduled` condition and no event.
+    - Pending for `thresholds.stuckAfter` with no node, no `PodScheduled` condition and no event from a scheduler.
     - Check the scheduler, and the Pod's `schedulerName`.
 Disruption:
   Evicted:

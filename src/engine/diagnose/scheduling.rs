@@ -63,14 +63,13 @@ pub fn candidate(input: &DiagnosisInput) -> Option<Candidate> {
 fn unseen(input: &DiagnosisInput) -> Option<Candidate> {
     let pod = input.pod;
     let has_waited = pod.phase == "Pending" && pod.created_at.is_some() && input.occurrence.symptom == Symptom::Pending;
-    if !has_waited
-        || !pod.conditions.is_empty()
-        || !input.occurrence.events.is_empty()
-        || input.occurrence.waiting.is_some()
-    {
+    // Schedulers word their reasons alike: Scheduled, FailedScheduling, Unschedulable. Policy engines write events too.
+    let was_seen = input.occurrence.events.iter().any(|event| event.reason.to_lowercase().contains("schedul"));
+    if !has_waited || !pod.conditions.is_empty() || was_seen || input.occurrence.waiting.is_some() {
         return None;
     }
-    let proof = input.status_quote("phase: Pending, with no node, no PodScheduled condition and no event");
+    let proof =
+        input.status_quote("phase: Pending, with no node, no PodScheduled condition and no event from a scheduler");
     Some(match pod.scheduler.as_str() {
         "" => found(
             Cause::SchedulerUnavailable,

@@ -8,13 +8,14 @@ use super::{
 };
 use crate::{
     api::{Cause, Confidence, Dependency, DependencyState, Finding, Mismatch, ServiceField, Suggestion},
+    engine::services::{USUAL_DOMAIN, may_be_meant, unusual_domain},
     text::counted,
 };
 
 pub fn misconfigured(input: &DiagnosisInput) -> Option<Candidate> {
     let mismatch = input.occurrence.mismatch.as_deref()?;
     let name = input.spec.map_or("", |spec| &spec.subject.name);
-    let confidence = if mismatch.is_inferred { Confidence::Medium } else { Confidence::High };
+    let confidence = if may_be_meant(mismatch) { Confidence::Medium } else { Confidence::High };
     let field = match mismatch.field {
         ServiceField::Selector => "selector",
         ServiceField::Protocol => "protocol",
@@ -66,6 +67,10 @@ pub fn add_other_end(finding: &mut Finding, namespace: &str, found: &Dependency)
         return;
     }
     let Some((sentence, steps)) = other_end(namespace, found) else { return };
+    // What another namespace's Service has wrong is not kept, so it may be inferred too.
+    if found.state == DependencyState::Misconfigured && found.mismatch.as_ref().is_none_or(|it| it.is_inferred) {
+        finding.confidence = finding.confidence.min(Confidence::Medium);
+    }
     let since = if found.is_over { " That is over, so the next try may work." } else { "" };
     finding.summary = format!("{} {sentence}{since}", finding.summary);
     // The rule's own advice stays where it is a user's, or where the fault may yet lie elsewhere.
@@ -141,6 +146,14 @@ fn other_end(own_namespace: &str, found: &Dependency) -> Option<(String, Vec<Opt
             (format!("{it} {state}, which points to the network{limited}."), policy_steps.chain([rest]).collect())
         }
         DependencyState::ShouldResolve => {
+            if let Some(domain) = unusual_domain(&found.address) {
+                let sentence =
+                    format!("{it} exists, but the name ends in {domain}, and most clusters use {USUAL_DOMAIN}.");
+                let check = advice(
+                    "Compare that ending with the search line of the Pod's /etc/resolv.conf, or end the name at .svc.",
+                );
+                return Some((sentence, [check].into_iter().chain(policy_steps).collect()));
+            }
             let limited = if policies.is_empty() { policies } else { format!(": see NetworkPolicy {policies}") };
             let rest = advice(
                 "Check the Pod's dnsPolicy and the cluster's domain, and that it can reach the cluster's DNS on port 53.",

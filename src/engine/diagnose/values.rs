@@ -31,6 +31,7 @@ static HOST_AND_IP: Fixed = Fixed::new(r"onnect to (?P<it>[\w.-]+) \(\d+\.\d+\.\
 static URL_HOST: Fixed = Fixed::new(r"\b[a-z+]+://(?:[^\s/@]*@)?(?P<it>[\w.-]+)");
 static NAMED_HOST: Fixed =
     Fixed::new(r#"(?:server (?:at|on)|host(?:name)?(?: name)?[=:]?|resolve|lookup) ?['"(](?P<it>[\w.:-]+)['")]"#);
+static PROXY_FAILED: Fixed = Fixed::new(r"proxyconnect|ProxyError|onnect to proxy\W*(?:$|,)");
 static SOURCE_FILE: Fixed = Fixed::new(r"\.(?:go|py|rb|rs|js|mjs|ts|java|kt|scala|cs|cc|cpp|c|h|php|ex|erl)(?::\d+)?$");
 
 /// Where a match's values come from.
@@ -85,6 +86,10 @@ impl Values<'_> {
                 "message" => Some(self.message.clone()),
                 "path" => {
                     path(self.line).or_else(|| lines.clone().filter_map(path).min_by_key(|path| !path.starts_with('/')))
+                }
+                // The first address is then the server's, which was never dialled. Only Go goes on to name the proxy.
+                "address" if self.mention(&PROXY_FAILED) => {
+                    lines.find_map(|line| address(line.split_once("proxyconnect")?.1))
                 }
                 "address" => lines.clone().find_map(address).or_else(|| lines.find_map(host)),
                 _ => None,

@@ -33,6 +33,19 @@ const RECENT: SignedDuration = SignedDuration::from_mins(15);
 /// A Pod is marked as not Ready some time after it has stopped answering, and longest after when its node has died.
 const MARKED_WITHIN: SignedDuration = SignedDuration::from_mins(2);
 
+const REFUSED: [&str; 4] = ["refused", "refuses", "errno 111", "error 111"];
+const UNANSWERED: [&str; 9] = [
+    "timeout",
+    "timed out",
+    "refused",
+    "servfail",
+    "server misbehaving",
+    "temporary failure",
+    "try again",
+    "eai_again",
+    "no servers could be reached",
+];
+
 pub const ENRICHER: Enricher = Enricher { applies: |report| report.has_address || report.has_dependency, run };
 
 /// One failure to connect.
@@ -42,6 +55,10 @@ struct Attempt<'a> {
     pod: &'a str,
     /// The name did not even resolve.
     is_unresolved: bool,
+    /// As by a host on which nothing listens at that port.
+    is_refused: bool,
+    /// The resolver got no answer, as opposed to the answer that there is no such name.
+    is_unanswered: bool,
     is_on_host_network: bool,
     at: Timestamp,
     now: Timestamp,
@@ -81,7 +98,12 @@ impl<'a> Attempt<'a> {
         let before = spec.dependency.as_deref().filter(|it| it.address == main.address);
         let is_fault =
             |it: &&Dependency| !matches!(it.state, DependencyState::Healthy | DependencyState::ShouldResolve);
+        let texts = main.evidence.iter().map(|it| &it.quote).chain([&main.summary]);
+        let texts: Vec<_> = texts.map(|text| text.to_lowercase()).collect();
+        let says = |words: &[&str]| texts.iter().any(|text| words.iter().any(|word| text.contains(word)));
         Some(Self {
+            is_refused: says(&REFUSED),
+            is_unanswered: says(&UNANSWERED),
             lookups: context.lookups,
             namespace: context.namespace,
             pod: &pod.name,
@@ -130,6 +152,14 @@ impl<'a> Attempt<'a> {
                 let mut is_missing = false;
                 for (position, (reading, answer)) in readings.iter().zip(answers).enumerate() {
                     match answer? {
+                        // Pods go by name under a headless Service, so `postgres.db` is no Pod of any other `db`.
+                        Answer::Found(service)
+                            if reading.pod.is_some()
+                                && !service.is_headless()
+                                && (self.is_unresolved || !reading.is_qualified) => {}
+                        Answer::Found(service) if self.is_unresolved && address.has_misspelt_domain => {
+                            return Ok(Some(about(&service, DependencyState::ShouldResolve)));
+                        }
                         Answer::Found(service) => return self.by_name(&service, reading.pod.as_deref(), address.port),
                         Answer::Missing => is_missing |= position == 0,
                         Answer::Unavailable => {}
@@ -178,7 +208,12 @@ impl<'a> Attempt<'a> {
         };
         let near = beside?.into_iter().flatten().filter(|it| is_alike(&it.metadata.name));
         let in_full = |it: Arc<Service>| format!("{}.{}", it.metadata.name, it.metadata.namespace);
-        let similar: Vec<_> = near.chain(elsewhere?.into_iter().flatten()).take(MAX_NAMED).map(in_full).collect();
+        let mut namesakes: Vec<Arc<Service>> = elsewhere?.unwrap_or_default();
+        // One of many is no hint, and may be another tenant's.
+        if namesakes.len() > 1 {
+            namesakes.retain(|it| it.metadata.namespace == self.namespace);
+        }
+        let similar: Vec<_> = near.chain(namesakes).take(MAX_NAMED).map(in_full).collect();
         // A name that did resolve may be in /etc/hosts, or under a search domain.
         let is_shown = self.is_unresolved || reading.is_qualified || !similar.is_empty();
         Ok((is_shown && self.is_recent()).then(|| Dependency {

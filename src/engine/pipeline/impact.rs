@@ -16,7 +16,7 @@ use crate::{
     engine::{
         detect::Census,
         owners::Series,
-        report::{assessment::Assessment, summary::ReportSummary},
+        report::{assessment::Assessment, roots::harmless_services, summary::ReportSummary},
         state::{key::Key, successes::RECENT_RUNS},
     },
 };
@@ -59,6 +59,7 @@ impl Pipeline {
         let going_on = reports.iter().zip(&courses).filter(|(_, course)| matches!(course, Course::GoesOn { .. }));
         let still_failing: HashSet<_> = going_on.map(|(report, _)| (&report.namespace, report.series())).collect();
         let failed_runs = failed_runs(reports);
+        let harmless = harmless_services(reports);
         let mutes = ReportsMutes::of(reports);
         let earlier = std::mem::take(&mut self.readings.0);
 
@@ -70,6 +71,14 @@ impl Pipeline {
                 self.assess_run(report, &failed_runs, now)
             } else if report.resolution.is_some() {
                 Assessment { impact: Some(Impact::None), ..Assessment::default() }
+            } else if report.may_be_meant
+                && harmless.contains(&(report.namespace.as_str(), report.subject.name.as_str()))
+            {
+                Assessment {
+                    impact: Some(Impact::None),
+                    not_alerting: Some(NotAlerting::Brief),
+                    ..Assessment::default()
+                }
             } else if report.class == Some(Class::Service) {
                 let is_brief = report.first_seen.is_some_and(|since| !self.has_lasted(since, now));
                 let is_alerting = report.phase == Some(Phase::Active) && report.assessment.not_alerting.is_none();

@@ -188,12 +188,35 @@ pub fn links(reports: &[&ReportSummary]) -> Vec<Option<Box<Link>>> {
     reports.iter().enumerate().map(link).collect()
 }
 
+/// The Services that may be as they are meant to be, and that no failing client blames, by namespace and name.
+pub fn harmless_services<'a>(reports: &[&'a ReportSummary]) -> HashSet<(&'a str, &'a str)> {
+    let in_doubt = reports.iter().filter(|report| report.may_be_meant);
+    let mut harmless: HashSet<_> = in_doubt.map(|it| (it.namespace.as_str(), it.subject.name.as_str())).collect();
+    for report in reports.iter().filter(|report| report.is_active()) {
+        if let Some(Lead::Dependency { target, state: DependencyState::Misconfigured, is_over: false, .. }) =
+            report.lead.as_deref()
+        {
+            harmless.remove(&(target.namespace.as_str(), target.name.as_str()));
+        }
+    }
+    harmless
+}
+
 /// Links reports that are in no cluster to each other.
 pub fn link_all(reports: &mut [FailureReport]) {
     let summaries: Vec<_> = reports.iter().map(ReportSummary::from).collect();
-    let found = links(&summaries.iter().collect::<Vec<_>>());
-    for (report, link) in reports.iter_mut().zip(found) {
+    let summaries: Vec<_> = summaries.iter().collect();
+    let harmless = harmless_services(&summaries);
+    for ((report, summary), link) in reports.iter_mut().zip(&summaries).zip(links(&summaries)) {
         Link::set_in(link.as_deref(), report);
+        // It was assessed before its clients' addresses were resolved.
+        if summary.may_be_meant
+            && summary.is_active()
+            && !harmless.contains(&(summary.namespace.as_str(), summary.subject.name.as_str()))
+        {
+            Assessment { impact: Some(Impact::Down), ..summary.assessment }
+                .set_in(report.status.get_or_insert_default());
+        }
     }
 }
 

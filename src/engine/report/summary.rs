@@ -14,7 +14,7 @@ use crate::{
         Cause, Class, FailureReport, FailureReportStatus, Mode, Occurrence, Outcome, Owner, Phase, RemediationState,
         ReportId, Resolution, Step, Subject, Symptom,
     },
-    engine::{owners::Series, state::key::Key},
+    engine::{owners::Series, services::may_be_meant, state::key::Key},
 };
 
 /// What the operator keeps in memory of each stored report: enough for caps, resolution and metrics.
@@ -63,6 +63,8 @@ pub struct ReportSummary {
     /// Whether its main finding names an address that could not be reached, and whether that has been resolved.
     pub has_address: bool,
     pub has_dependency: bool,
+    /// For a Service: whether it may be as it is meant to be.
+    pub may_be_meant: bool,
     pub lead: Option<Box<Lead>>,
     pub link: Option<Box<Link>>,
 }
@@ -160,6 +162,7 @@ impl From<&FailureReport> for ReportSummary {
             team_labels: spec.team_labels.clone(),
             has_address: report.diagnosis().is_some_and(|main| !main.address.is_empty()),
             has_dependency: spec.dependency.is_some(),
+            may_be_meant: spec.occurrences.last().and_then(|it| it.mismatch.as_deref()).is_some_and(may_be_meant),
             lead: Lead::of(report).map(Box::new),
             link: status.and_then(Link::of).map(Box::new),
         }

@@ -3,7 +3,10 @@
 use crate::{
     api::{Mismatch, ServiceField},
     engine::owners::subject_of_pod,
-    model::{Meta, service::Service},
+    model::{
+        Meta,
+        service::{Labels, Service},
+    },
 };
 
 /// Words of the labels that a controller moves from Pod to Pod, so that at times no Pod has them.
@@ -28,7 +31,7 @@ fn near_miss(service: &Service, pod: &Meta, services: &[&Service]) -> Option<Mis
     let mut unmet = service.spec.selector.iter().filter(|(key, value)| pod.label(key) != Some(value));
     let ((key, wanted), None) = (unmet.next()?, unmet.next()) else { return None };
     let is_parked = |text: &str| text.to_lowercase().split(['-', '_', '.', '/']).any(|word| PARKED.contains(&word));
-    if MOVING.iter().any(|word| key.to_lowercase().contains(word)) || is_parked(wanted) || is_parked(key) {
+    if is_moving(key) || is_parked(wanted) || is_parked(key) {
         return None;
     }
     let (workload, name) = (subject_of_pod(pod), stem(&service.metadata.name));
@@ -55,6 +58,17 @@ fn near_miss(service: &Service, pod: &Meta, services: &[&Service]) -> Option<Mis
         workload,
         ..Mismatch::default()
     })
+}
+
+fn is_moving(key: &str) -> bool {
+    MOVING.iter().any(|word| key.to_lowercase().contains(word))
+}
+
+/// What a selector asks of the Pods among which a role moves, if it asks for such a role and for more.
+pub fn without_moving_labels(selector: &Labels) -> Option<Labels> {
+    let mut rest = selector.clone();
+    rest.retain(|key, _| !is_moving(key));
+    (!rest.is_empty() && rest.len() < selector.len()).then_some(rest)
 }
 
 fn names_the_app(key: &str) -> bool {

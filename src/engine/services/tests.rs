@@ -129,3 +129,21 @@ fn a_port_that_may_work_without_being_declared_is_not() {
         assert_eq!(check_ports(ports.clone(), container), "", "{ports}");
     }
 }
+
+#[test]
+fn only_a_slip_or_a_missing_name_is_surely_a_fault() {
+    let pod = labelled("web", json!({"version": "blue"}));
+    let pods = [Arc::new(Pod::decode(&pod.to_string()).unwrap())];
+    for (selector, target, expected) in [
+        (json!({"app": "wbe"}), json!(8080), false),
+        (json!({"k8s-app": "web"}), json!(8080), false),
+        (json!({"app": "web"}), json!("htp"), false),
+        (json!({"app": "web"}), json!(9000), true),
+        (json!({"app": "web", "version": "green"}), json!(8080), true),
+        (json!({"app": "web", "component": "sentinel"}), json!(8080), true),
+    ] {
+        let service = service("web", selector, json!([{"port": 80, "targetPort": target}]));
+        let services = [Arc::new(Service::decode(&service.to_string()).unwrap())];
+        assert_eq!(may_be_meant(&check_all(&services, &pods, &[])[0].1), expected, "{service}");
+    }
+}

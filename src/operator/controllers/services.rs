@@ -225,6 +225,8 @@ fn examine(lookups: &Lookups, namespace: &str, name: &str, port: Option<u16>) ->
         Answer::Found(service) => match mismatch_of(lookups, &service, port)? {
             None => Finding::Unknown,
             Some(None) => Finding::Fits,
+            // Pods need not declare their ports, so only a client's failure shows that they do not listen there.
+            Some(Some(mismatch)) if mismatch.is_inferred && port.is_none() => Finding::Fits,
             Some(Some(mismatch)) => Finding::Misconfigured(service, mismatch),
         },
     })

@@ -205,3 +205,23 @@ fn an_earlier_episode_keeps_its_count_under_its_own_cause_and_does_not_alert() {
     assert_eq!(values(&text, "failures"), ["5", "2"], "{text}");
     assert_eq!(values(&text, "workload_failing"), ["0", "1"], "{text}");
 }
+
+#[test]
+fn a_root_is_marked_while_its_outage_has_had_victims() {
+    use crate::engine::report::links::Link;
+    let db = |began| ReportSummary {
+        first_seen: Timestamp::from_second(began).ok(),
+        ..report("Deployment", "db", Class::Exit)
+    };
+    let link = Some(Box::new(Link { root: db(0).root(), dependency: None }));
+    let api = ReportSummary { link, ..report("Deployment", "api", Class::Exit) };
+    let marked = |reports: &[ReportSummary]| {
+        let text = scrape(reports);
+        let lines: Vec<_> = text.lines().filter(|line| line.contains(r#"has_victims="true""#)).collect();
+        assert!(lines.iter().all(|line| line.contains(r#"workload="db""#)), "{text}");
+        !lines.is_empty()
+    };
+    let recovered = resolved(api.clone(), Resolution::Recovered);
+    assert!(marked(&[db(2000), api]) && marked(&[db(900), recovered.clone()]));
+    assert!(!marked(&[db(900)]) && !marked(&[db(2000), recovered]));
+}

@@ -2,9 +2,12 @@
 
 use core::net::IpAddr;
 
+use crate::engine::services::{USUAL_DOMAIN, is_near, unusual_domain};
+
 pub struct Address {
     pub host: Host,
     pub port: Option<u16>,
+    pub has_misspelt_domain: bool,
 }
 
 pub enum Host {
@@ -44,7 +47,8 @@ impl Address {
             None if host == "localhost" || host.is_empty() => return None,
             None => readings(&labels).map_or(Host::Outside, Host::Name),
         };
-        Some(Self { host, port })
+        let has_misspelt_domain = unusual_domain(&text).is_some_and(|domain| is_near(&domain, USUAL_DOMAIN));
+        Some(Self { host, port, has_misspelt_domain })
     }
 }
 
@@ -56,6 +60,8 @@ fn readings(labels: &[&str]) -> Option<Vec<Reading>> {
         is_qualified,
     };
     Some(match *labels {
+        // A Service of many clusters, whose endpoints may all be in the others.
+        [.., "svc", "clusterset", "local"] => return None,
         [service] => vec![reading(None, service, None, false)],
         [service, namespace, "svc", ..] => vec![reading(None, service, Some(namespace), true)],
         [pod, service, namespace, "svc", ..] => vec![reading(Some(pod), service, Some(namespace), true)],

@@ -10,7 +10,7 @@ use crate::{
     engine::{
         enrich::{Lookups, Pending},
         owners::subject_of_pod,
-        services::{port_mismatch, selector_mismatch},
+        services::{port_mismatch, selector_mismatch, without_moving_labels},
     },
     model::{
         Controller, kinds,
@@ -145,9 +145,12 @@ impl Attempt<'_> {
         match select(self.lookups, service)? {
             Selected::Unknown => Ok(None),
             Selected::Nothing(Some(mismatch)) => misconfigured(mismatch),
-            // Files may leave its Pods out.
-            Selected::Nothing(None) if self.lookups.is_from_files => Ok(None),
-            Selected::Nothing(None) => fault(empty),
+            Selected::Nothing(None) => match self.down_without_role(service)? {
+                Some(pods) => self.judge(empty, &pods, false),
+                // Files may leave its Pods out.
+                None if self.lookups.is_from_files => Ok(None),
+                None => fault(empty),
+            },
             Selected::Template(_, controller, _) if controller.wanted() > 0 && controller.status.ready_replicas > 0 => {
                 Ok(self.earlier.cloned())
             }
@@ -158,7 +161,9 @@ impl Attempt<'_> {
             Selected::Pods(mut pods) => {
                 pods.retain(|it| pod.is_none_or(|name| it.metadata.name == name || it.spec.hostname == name));
                 let is_up = pods.iter().any(|pod| pod.is_ready());
-                if let Some(mismatch) = ports_against(service, &pods, port).filter(|it| is_up || !it.is_inferred) {
+                // A Ready Pod refuses a port on which it does not listen. Silence has another cause.
+                let fits_the_error = |it: &Mismatch| !it.is_inferred || (is_up && self.is_refused);
+                if let Some(mismatch) = ports_against(service, &pods, port).filter(fits_the_error) {
                     return misconfigured(mismatch);
                 }
                 if pods.is_empty() || (!is_up && pod.is_none() && self.files_leave_out_ready_pods(service)?) {
@@ -169,6 +174,17 @@ impl Attempt<'_> {
                 Ok(found.filter(|_| is_up || !(self.is_unresolved && service.spec.publish_not_ready_addresses)))
             }
         }
+    }
+
+    /// The Pods of the one workload that could hold the role that a Service selects, if none of them is Ready.
+    fn down_without_role(&self, service: &Service) -> Result<Option<Pods>, Pending> {
+        let Some(rest) = without_moving_labels(&service.spec.selector) else { return Ok(None) };
+        let all = Selection::within(&service.metadata.namespace);
+        let mut pods = self.lookups.list::<Backend>(&kinds::PODS, all)?.unwrap_or_default();
+        pods.retain(|pod| pod.is_live() && rest.iter().all(|(key, value)| pod.metadata.label(key) == Some(value)));
+        let mut workloads = pods.iter().map(|pod| subject_of_pod(&pod.metadata)).map(|it| (it.kind, it.name));
+        let is_one = workloads.next().is_some_and(|first| workloads.all(|other| other == first));
+        Ok((is_one && !pods.iter().any(|pod| pod.is_ready())).then_some(pods))
     }
 
     fn files_leave_out_ready_pods(&self, service: &Service) -> Result<bool, Pending> {

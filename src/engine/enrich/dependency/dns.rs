@@ -1,7 +1,7 @@
 //! Whether the cluster's own DNS is why a name did not resolve.
 
 use super::{
-    Attempt,
+    Attempt, RECENT,
     backends::{count, template},
 };
 use crate::{
@@ -40,9 +40,15 @@ impl Attempt<'_> {
                 return Ok(is_down.then_some(Dependency { workload: Some(workload), ..failing }));
             }
             let found = count(failing, &pods);
-            if found.ready < found.pods {
-                let was_so_then = pods.iter().any(|pod| !pod.is_ready() && self.was_down(pod));
-                return Ok(was_so_then.then_some(found));
+            let mut down = pods.iter().filter(|pod| !pod.is_ready() && self.was_down(pod));
+            if found.ready == 0 {
+                return Ok(down.next().map(|_| found));
+            }
+            // A Pod that has long been out of service takes no queries, and "no such host" comes from one that works.
+            let goes_on = self.earlier.is_some_and(|it| it.state == found.state && !it.is_over);
+            let has_just_turned = |pod: &Backend| pod.since().is_some_and(|it| self.at.duration_since(it) <= RECENT);
+            if self.is_unanswered && down.any(|pod| goes_on || has_just_turned(pod)) {
+                return Ok(Some(found));
             }
             let has_just_come_back = pods.iter().any(|pod| pod.since() >= Some(self.at));
             return Ok(self.as_before().filter(|it| it.state == found.state && has_just_come_back));

@@ -190,3 +190,63 @@ fn the_clusters_dns_is_blamed_only_when_it_fails_and_the_name_could_resolve() {
     assert_eq!(unresolved("example.com", &well), "");
     assert_eq!(unresolved("db", &well), "Service db exists, which points to the Pod's way to DNS.");
 }
+
+#[test]
+fn dns_that_still_serves_is_blamed_only_for_silence_soon_after_a_pod_turned() {
+    let serving = coredns(with(pod("coredns"), json!({"metadata": {"name": "coredns-5d8f-y"}})));
+    let turned = |time| [serving.clone(), coredns(since(pod("coredns"), "False", time))];
+    let silent =
+        |objects: &[Value]| enrich(&mut client("dial tcp: lookup api.example.com: i/o timeout"), objects, LATER);
+    assert_eq!(silent(&turned(FAILED)), "The cluster's DNS, deployment/coredns in kube-system, has 1 of 2 Ready.");
+    assert_eq!(silent(&turned(EARLY)), "");
+    assert_eq!(unresolved("api.example.com", &turned(FAILED)), "");
+}
+
+#[test]
+fn an_undeclared_port_explains_a_refusal_and_no_timeout() {
+    let objects = [service("db", json!({"app": "db"}), json!([{"port": 5432}])), pod("db")];
+    let mut report = client("dial tcp db:5432: connect: connection refused");
+    assert!(enrich(&mut report, &objects, LATER).starts_with("Service db sends port 5432 to 5432"));
+    assert_eq!(report.diagnosis().unwrap().confidence, crate::api::Confidence::Medium);
+    assert!(enrich(&mut client("dial tcp db:5432: i/o timeout"), &objects, LATER).ends_with("points to the network."));
+}
+
+#[test]
+fn a_name_is_not_taken_for_a_service_that_it_does_not_mean() {
+    let objects = [db(), pod("db"), within("db", service("pg", json!({}), json!([])))];
+    assert_eq!(unresolved("postgres.db", &objects), "There is no Service postgres in db.");
+    assert_eq!(refused("db.shop.svc.clusterset.local:5432", &[db(), down("db")]), "");
+    for service in [db(), with(db(), json!({"spec": {"clusterIP": "None"}}))] {
+        assert_eq!(
+            unresolved("db.shop.svc.cluster.locl", &[service, down("db")]),
+            "Service db exists, but the name ends in cluster.locl, and most clusters use cluster.local."
+        );
+    }
+}
+
+#[test]
+fn one_of_many_namesakes_is_no_hint() {
+    let objects = [service("web", json!({}), json!([])), within("acme", db()), within("globex", db())];
+    assert_eq!(unresolved("db", &objects), "There is no Service db in shop.");
+}
+
+#[test]
+fn a_proxy_that_refuses_is_not_the_server_behind_it() {
+    let objects = [db(), down("db"), pod("orders")];
+    let go = r#"Get "http://orders:8080/x": proxyconnect tcp: dial tcp 10.96.4.2:5432: connect: connection refused"#;
+    assert_eq!(enrich(&mut client(go), &objects, LATER), DB_IS_DOWN);
+    let mut python = client(
+        "requests.exceptions.ProxyError: HTTPSConnectionPool(host='db', port=5432): Max retries exceeded: Connection refused",
+    );
+    enrich(&mut python, &objects, LATER);
+    assert_eq!(python.diagnosis().unwrap().address, "");
+}
+
+#[test]
+fn a_role_that_no_pod_holds_leads_to_the_one_workload_that_is_down() {
+    let master = with(db(), json!({"spec": {"selector": {"role": "master"}}}));
+    assert_eq!(refused("db:5432", &[master.clone(), down("db")]), DB_IS_DOWN);
+    let other = with(down("backup"), json!({"metadata": {"labels": {"app": "db"}}}));
+    assert!(!refused("db:5432", &[master.clone(), down("db"), other]).contains("deployment/"));
+    assert!(!refused("db:5432", &[master, pod("db")]).contains("deployment/"));
+}

@@ -109,3 +109,11 @@ fn the_alerts_of_an_incident_begin_together_and_an_address_gets_time_to_be_resol
     assert_eq!(after([brief, None, muted, brief, None], 45), [None, None, muted, brief, None]);
     assert_eq!(after([brief, brief, muted, None, brief], 30), [brief, brief, muted, None, brief]);
 }
+
+#[test]
+fn a_service_that_may_be_meant_is_harmless_until_a_client_blames_it() {
+    let (sure, unsure) = (failing("db", 0), ReportSummary { may_be_meant: true, ..failing("web", 0) });
+    let client = blaming("api", 1, "web", DependencyState::Misconfigured, 0);
+    assert_eq!(harmless_services(&[&sure, &unsure, &resolved(client.clone())]), HashSet::from([("shop", "web")]));
+    assert!(harmless_services(&[&sure, &unsure, &client]).is_empty());
+}
