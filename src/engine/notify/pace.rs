@@ -8,6 +8,7 @@ use std::{
 /// News waits until none has been added for this long, so that a storm is seen to be one.
 const SETTLE: Duration = Duration::from_millis(1500);
 const LONGEST_GATHERING: Duration = Duration::from_secs(4);
+/// Past this many incidents in a minute, those that wait together go together.
 const MOST_APART: usize = 5;
 const MOST_IN_A_MINUTE: usize = 10;
 const MINUTE: Duration = Duration::from_secs(60);
@@ -26,7 +27,8 @@ pub struct Pace {
     waiting: usize,
     /// When the news that is waiting began to gather, and when it last grew.
     gathering: Option<(Instant, Instant)>,
-    sent: VecDeque<Instant>,
+    /// The last minute's messages, and how many incidents each told of.
+    sent: VecDeque<(Instant, usize)>,
     quiet_until: Option<Instant>,
 }
 
@@ -40,18 +42,23 @@ impl Pace {
             unchanged => unchanged,
         };
         self.waiting = waiting;
-        self.sent.retain(|at| now.duration_since(*at) < MINUTE);
+        self.sent.retain(|(at, _)| now.duration_since(*at) < MINUTE);
         let (began, grew) = self.gathering?;
         let has_gathered = now.duration_since(grew) >= SETTLE || now.duration_since(began) >= LONGEST_GATHERING;
         let may_speak = self.sent.len() < MOST_IN_A_MINUTE && self.quiet_until.is_none_or(|until| now >= until);
-        (has_gathered && may_speak).then_some(if waiting > MOST_APART { Message::Digest } else { Message::Single })
+        let told: usize = self.sent.iter().map(|(_, count)| count).sum();
+        let is_storm = waiting > 1 && told + waiting > MOST_APART;
+        (has_gathered && may_speak).then_some(if is_storm { Message::Digest } else { Message::Single })
     }
 
     pub fn note_sent(&mut self, message: Message, now: Instant) {
-        self.sent.push_back(now);
-        self.waiting = if message == Message::Digest { 0 } else { self.waiting.saturating_sub(1) };
+        let count = if message == Message::Digest { self.waiting } else { 1 };
+        // One small digest may be the end of it, and must not hold up the next failure.
+        let storm_goes_on = count > MOST_APART || (count > 1 && self.sent.iter().any(|(_, earlier)| *earlier > 1));
+        self.sent.push_back((now, count));
+        self.waiting = self.waiting.saturating_sub(count);
         self.gathering = self.gathering.filter(|_| self.waiting > 0);
-        self.quiet_until = (message == Message::Digest).then(|| now + AFTER_A_DIGEST);
+        self.quiet_until = storm_goes_on.then(|| now + AFTER_A_DIGEST);
     }
 }
 
@@ -91,5 +98,18 @@ mod tests {
         assert_eq!(play(&spread(200, 2.0)), [(3.5, 200)]);
         assert_eq!(play(&spread(200, 60.0)).len(), 3);
         assert!(play(&spread(200, 600.0)).len() <= 30);
+    }
+
+    #[test]
+    fn a_storm_that_comes_a_few_at_a_time_becomes_digests_from_its_second_wave() {
+        let waves = [0.0, 5.0, 10.0, 15.0, 20.0].map(|second| [second; 4]).concat();
+        assert_eq!(play(&waves), [(1.5, 1), (2.0, 1), (2.5, 1), (3.0, 1), (6.5, 4), (11.5, 4), (41.5, 8)]);
+    }
+
+    #[test]
+    fn a_lone_failure_waits_for_no_digest() {
+        let lone = spread(10, 50.0);
+        assert_eq!(play(&lone), lone.iter().map(|second| (second + 1.5, 1)).collect::<Vec<_>>());
+        assert_eq!(play(&[0.0, 0.0, 0.0, 0.0, 5.0, 5.0, 10.0])[4..], [(6.5, 2), (11.5, 1)]);
     }
 }
