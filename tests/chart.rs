@@ -221,6 +221,7 @@ fn alerts_that_are_pushed_have_no_rule_and_keep_the_rules_settings() {
         PRODUCTION,
         "--values=charts/coroner/examples/notifications.yaml",
         "--set=prometheusRule.failedRunWindowSeconds=600,prometheusRule.alertLabels.tier=batch,networkPolicy.enabled=true",
+        "--set=prometheusRule.alertLabels.namespace=monitoring,prometheusRule.disabled={CoronerRunFailed}",
     ];
     let objects = render("helm3", &values);
     let of = |kind: &str| objects.iter().find(|object| object["kind"] == kind).unwrap();
@@ -228,7 +229,10 @@ fn alerts_that_are_pushed_have_no_rule_and_keep_the_rules_settings() {
     let has = ["CoronerRunFailed", "CoronerWorkloadFailing", "CoronerNode", "CoronerDown"].map(|it| rules.contains(it));
     assert_eq!(has, [false, false, false, true]);
     let config: Value = serde_saphyr::from_str(of("ConfigMap")["data"]["config.yaml"].as_str().unwrap()).unwrap();
-    assert_eq!(config["notifications"]["labels"], serde_json::json!({"cluster": "prod", "tier": "batch"}));
+    assert_eq!(config["notifications"]["labels"], serde_json::json!({"cluster": "prod"}));
+    let pushed = &config["notifications"]["alertmanager"];
+    assert_eq!(pushed["labels"], serde_json::json!({"namespace": "monitoring", "tier": "batch"}));
+    assert_eq!(pushed["disabled"], serde_json::json!(["CoronerRunFailed"]));
     assert_eq!(config["notifications"]["failedRunWindow"], "600s");
     assert_eq!(of("NetworkPolicy")["spec"]["egress"][1]["ports"][0]["port"], 9093);
     let may_record = |objects: &[Value]| objects.iter().any(|object| object["rules"].to_string().contains("-notified"));

@@ -64,6 +64,10 @@ pub struct Alertmanager {
     pub urls: Vec<SecretUrl>,
     /// The same, for URLs that hold a password.
     pub urls_from: Vec<UrlSource>,
+    /// Set on every pushed alert, over those that it has. The chart adds `prometheusRule.alertLabels`.
+    pub labels: BTreeMap<String, String>,
+    /// The names of alerts that are not pushed. The chart sets it from `prometheusRule.disabled`.
+    pub disabled: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -106,7 +110,7 @@ impl fmt::Debug for SecretUrl {
 
 impl Notifications {
     pub(super) fn validate(&self) -> Result<(), Error> {
-        let Alertmanager { urls, urls_from } = &self.alertmanager;
+        let Alertmanager { urls, urls_from, .. } = &self.alertmanager;
         let count = urls.len() + urls_from.len() + self.webhooks.len();
         require(count <= MAX_RECEIVERS, "notifications", format!("there may be at most {MAX_RECEIVERS} receivers"))?;
         for (position, SecretUrl(url)) in urls.iter().enumerate() {
@@ -161,6 +165,12 @@ mod tests {
             let error = Config::parse(&format!("notifications: {{{yaml}}}")).unwrap_err().to_string();
             assert!(error.contains(said) && !error.contains("s3cret"), "{error}");
         }
+    }
+
+    #[test]
+    fn a_pushed_alerts_own_labels_may_be_overridden() {
+        let config = Config::parse("notifications: {alertmanager: {labels: {namespace: monitoring}}}").unwrap();
+        assert_eq!(config.notifications.alertmanager.labels["namespace"], "monitoring");
     }
 
     #[test]

@@ -46,7 +46,7 @@ impl Collector for Links {
 
     fn collect(&self) -> Vec<MetricFamily> {
         let (config, _scraping) = (&self.config, self.scraping.lock());
-        let Alertmanager { urls, urls_from } = &config.notifications.alertmanager;
+        let Alertmanager { urls, urls_from, disabled, .. } = &config.notifications.alertmanager;
         let pushes = !urls.is_empty() || !urls_from.is_empty();
         let has_info = |entry: &Entry| pushes || !config.ui.url.is_empty() || entry.summary.runbook.is_some();
         let entries = self.summaries.reader.state_filter(has_info);
@@ -60,7 +60,8 @@ impl Collector for Links {
         let latest: BTreeMap<_, _> = latest.collect();
         for (labels, failing) in latest.iter().take(config.metrics.max_series) {
             let link = config.ui.link(failing.workload.namespace(), &failing.report).unwrap_or_default();
-            let pushed_as = if pushes { failing.name.in_full() } else { String::new() };
+            let pushed_as =
+                Some(failing.name.in_full()).filter(|name| pushes && !disabled.contains(name)).unwrap_or_default();
             let links = [link.as_str(), failing.runbook.as_deref().unwrap_or_default(), &pushed_as];
             self.family.with_label_values(&[labels.as_slice(), &links].concat()).set(1);
         }

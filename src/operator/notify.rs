@@ -82,7 +82,7 @@ impl Receivers {
         let from = |UrlSource { env }: &UrlSource| {
             std::env::var(env).ok().as_deref().and_then(config::web_url).ok_or_else(|| Error::Variable(env.clone()))
         };
-        let config::Alertmanager { urls, urls_from } = &config.alertmanager;
+        let config::Alertmanager { urls, urls_from, .. } = &config.alertmanager;
         let alertmanagers: Vec<_> =
             urls.iter().filter_map(written).chain(urls_from.iter().map(from)).collect::<Result<_, _>>()?;
         let webhooks = config.webhooks.iter().filter_map(|webhook| {
@@ -104,10 +104,8 @@ impl Receivers {
         let (config, instruments) = (sanitiser.config.clone(), Instruments::new(registry));
         // A receiver keeps its record when others are added or moved.
         let alertmanager_key = |url: &Url| short_hash(&["alertmanager", url.as_str()]);
-        let webhook_key = |(url, webhook): &(Url, Webhook)| {
-            short_hash(&[url.as_str(), &format!("{:?}", webhook.format), &webhook.namespaces.join(",")])
-        };
-        let keys = self.alertmanagers.iter().map(alertmanager_key).chain(self.webhooks.iter().map(webhook_key));
+        let webhook_keys = webhook_keys(&self.webhooks);
+        let keys = self.alertmanagers.iter().map(alertmanager_key).chain(webhook_keys.iter().cloned());
         let records = Arc::new(Records::new(client.clone(), &config.leader_election.lease_name, keys.collect()));
         let (publisher, standings) = watch::channel(None);
         let context = || Context {
@@ -125,13 +123,27 @@ impl Receivers {
             let receiver = receiver(format!("alertmanager-{position}"), alertmanager::endpoint(url.clone()));
             loops.push(alertmanager::run(context(), receiver, alertmanager_key(url)).boxed());
         }
-        for (position, both @ (url, webhook)) in self.webhooks.iter().enumerate() {
+        for (position, ((url, webhook), key)) in self.webhooks.iter().zip(webhook_keys).enumerate() {
             let receiver = receiver(format!("webhook-{position}"), url.clone());
-            loops.push(webhook::run(context(), receiver, webhook_key(both), webhook.clone()).boxed());
+            loops.push(webhook::run(context(), receiver, key, webhook.clone()).boxed());
         }
         loops.push(publish_standings(config.clone(), summaries, leadership.clone(), publisher).boxed());
         loops
     }
+}
+
+/// A webhook keeps its record when it is edited or its secret is rotated. The rest only tells two at one URL apart.
+fn webhook_keys(webhooks: &[(Url, Webhook)]) -> Vec<String> {
+    fn name((url, webhook): &(Url, Webhook)) -> &str {
+        webhook.url_from.as_ref().map_or(url.as_str(), |source| &source.env)
+    }
+    let key = |own @ (_, webhook): &(Url, Webhook)| {
+        if webhooks.iter().filter(|other| name(other) == name(own)).count() == 1 {
+            return short_hash(&[name(own)]);
+        }
+        short_hash(&[name(own), &format!("{:?}", webhook.format), &webhook.namespaces.join(",")])
+    };
+    webhooks.iter().map(key).collect()
 }
 
 async fn publish_standings(
@@ -168,5 +180,25 @@ impl Context {
                 return both;
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn webhook(path: &str, env: Option<&str>, namespace: &str) -> (Url, Webhook) {
+        let url_from = env.map(|env| UrlSource { env: env.into() });
+        let url = Url::parse(&format!("https://hooks.example.com/{path}")).unwrap();
+        (url, Webhook { url_from, namespaces: vec![namespace.into()], ..Webhook::default() })
+    }
+
+    #[test]
+    fn a_webhook_keeps_its_record_through_an_edit_and_shares_it_with_no_other() {
+        let before = webhook_keys(&[webhook("old", Some("SLACK"), "shop"), webhook("json", None, "shop")]);
+        assert_eq!(before, webhook_keys(&[webhook("new", Some("SLACK"), "data"), webhook("json", None, "data")]));
+        assert_ne!(before[0], before[1]);
+        let twins = webhook_keys(&[webhook("json", None, "shop"), webhook("json", None, "data")]);
+        assert_ne!(twins[0], twins[1]);
     }
 }

@@ -127,7 +127,7 @@ impl Notice {
             (Some("Recovered"), _) => return format!("Over: {what} has recovered from {cause}"),
             (Some("NoImpact"), _) => return format!("Over: {what} is no longer affected by {cause}"),
             (Some("Removed"), _) => return format!("Over: {what} was removed after {cause}"),
-            (Some("Superseded"), _) => return format!("Over: a node's failure explains {cause} of {what}"),
+            (Some("Superseded"), _) => return format!("Closed: a node's failure explains {cause} of {what}"),
             (Some(_), _) => return format!("Closed: the report on {cause} of {what} was deleted"),
             _ if self.is_run => "failed",
             (_, "Down") if self.victims.is_empty() => "is down",

@@ -84,7 +84,14 @@ labels:
 {{- /* Pushed alerts take over the settings of the rules that they replace. */ -}}
 {{- with .Values.prometheusRule -}}
 {{- $taken := dict "failedRunWindow" (printf "%ds" (int64 .failedRunWindowSeconds)) -}}
-{{- if include "coroner.pushes" $ }}{{ $_ := set $taken "labels" .alertLabels }}{{ end -}}
+{{- if include "coroner.pushes" $ -}}
+{{- /* Only Prometheus can expand a label that is a template. */ -}}
+{{- $labels := dict -}}
+{{- range $name, $value := .alertLabels -}}
+{{- if not (contains "{{" (toString $value)) }}{{ $_ := set $labels $name (toString $value) }}{{ end -}}
+{{- end -}}
+{{- $_ := set $taken "alertmanager" (dict "labels" $labels "disabled" (.disabled | default list)) -}}
+{{- end -}}
 {{- if or .enabled (include "coroner.pushes" $) }}{{ $_ := set $known "notifications" $taken }}{{ end -}}
 {{- end -}}
 {{- /* Notifications link to the web page. A wildcard is no address. */ -}}

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::standings::{AlertName, Failing, Standings, Workload};
+use super::standings::{AlertName, Failing, Standing, Standings, Workload};
 use crate::{
     api::Impact,
     text::{label_name, label_value},
@@ -31,6 +31,8 @@ pub struct Identity {
     pub impact: Option<Impact>,
     pub root: Workload,
     teams: BTreeMap<String, String>,
+    #[serde(default)]
+    has_victims: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,14 +56,27 @@ pub type SentAt = BTreeMap<Identity, Timestamp>;
 #[derive(Debug)]
 pub struct Push {
     pub alert: Alert,
-    pub is_resolved: bool,
+    /// Why it is resolved, if it is. Not every reason means that something was mended.
+    pub ending: Option<&'static str>,
     pub ends_at: Timestamp,
 }
 
 impl Identity {
-    fn of(failing: &Failing) -> Self {
+    fn of(failing: &Failing, standings: &Standings) -> Self {
         let Failing { name, workload, cause, impact, root, team_labels: teams, .. } = failing.clone();
-        Self { name, workload, cause, impact, root, teams }
+        let has_victims = impact.is_some() && standings.with_victims.contains(&workload);
+        Self { name, workload, cause, impact, root, teams, has_victims }
+    }
+
+    /// Why its alert has stopped firing.
+    fn ending(&self, standings: &Standings, disabled: &[String]) -> &'static str {
+        match standings.workloads.get(&self.workload) {
+            Some(Standing::Over(ending)) => ending.into(),
+            Some(Standing::Lapsed) => "Lapsed",
+            Some(Standing::Alerting(failing)) if !disabled.contains(&failing.name.in_full()) => "Changed",
+            Some(Standing::Brief(_)) => "Brief",
+            Some(Standing::Alerting(_) | Standing::Silenced) | None => "Silenced",
+        }
     }
 
     /// Those of the Prometheus rules, so that the same routes serve. `team_labels` are the keys that may be copied.
@@ -82,7 +97,10 @@ impl Identity {
                 ]);
             }
         }
-        if self.root == self.workload && OUTSIDE_CAUSES.iter().any(|start| self.cause.starts_with(start)) {
+        // A root that has victims is grouped with them, whatever its cause.
+        if self.has_victims {
+            labels.push(("has_victims", "true"));
+        } else if self.root == self.workload && OUTSIDE_CAUSES.iter().any(|start| self.cause.starts_with(start)) {
             labels.push(("grouped_by", "cause"));
         }
         let own = labels.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned()));
@@ -92,14 +110,21 @@ impl Identity {
 }
 
 impl Alerts {
-    /// What is due: first what is new or over, and then what must be sent again.
-    pub fn due(&mut self, standings: &Standings, sent_at: &mut SentAt, now: Timestamp) -> Vec<Push> {
+    /// What is due: first what is new or over, and then what must be sent again. `disabled` holds alerts' names.
+    pub fn due(
+        &mut self,
+        standings: &Standings,
+        disabled: &[String],
+        sent_at: &mut SentAt,
+        now: Timestamp,
+    ) -> Vec<Push> {
+        let enabled = standings.alerting.iter().filter(|failing| !disabled.contains(&failing.name.in_full()));
         // Of the runs that fail alike, the latest is shown.
-        let mut firing: BTreeMap<_, _> = standings.alerting.iter().map(|it| (Identity::of(it), &it.report)).collect();
+        let mut firing: BTreeMap<_, _> = enabled.map(|it| (Identity::of(it, standings), &it.report)).collect();
         // One whose report is gone is left to expire, since the report may come back.
         self.held.retain(|alert| standings.workloads.contains_key(&alert.identity.workload));
         sent_at.retain(|identity, _| standings.workloads.contains_key(&identity.workload));
-        let lives = |alert| Push { alert, is_resolved: false, ends_at: now.checked_add(LIFETIME).unwrap_or(now) };
+        let lives = |alert| Push { alert, ending: None, ends_at: now.checked_add(LIFETIME).unwrap_or(now) };
         let (mut news, mut repeats) = (Vec::new(), Vec::new());
         for alert in &self.held {
             let is_fresh = sent_at.get(&alert.identity).is_some_and(|at| {
@@ -107,7 +132,10 @@ impl Alerts {
                 then == by_now && now.duration_since(*at).abs() < RESEND
             });
             match firing.remove(&alert.identity) {
-                None => news.push(Push { alert: alert.clone(), is_resolved: true, ends_at: now.max(alert.starts_at) }),
+                None => {
+                    let ending = Some(alert.identity.ending(standings, disabled));
+                    news.push(Push { alert: alert.clone(), ending, ends_at: now.max(alert.starts_at) });
+                }
                 Some(report) if *report != alert.report => {
                     news.push(lives(Alert { report: report.clone(), ..alert.clone() }))
                 }
@@ -120,10 +148,10 @@ impl Alerts {
         new.map(lives).chain(news).chain(repeats).collect()
     }
 
-    pub fn mark_sent(&mut self, Push { alert, is_resolved, .. }: Push, sent_at: &mut SentAt, now: Timestamp) {
+    pub fn mark_sent(&mut self, Push { alert, ending, .. }: Push, sent_at: &mut SentAt, now: Timestamp) {
         let place = self.held.binary_search_by(|held| held.identity.cmp(&alert.identity));
         let place = place.inspect(|known| drop(self.held.remove(*known))).unwrap_or_else(|free| free);
-        if is_resolved {
+        if ending.is_some() {
             sent_at.remove(&alert.identity);
         } else {
             sent_at.insert(alert.identity.clone(), now);
@@ -136,7 +164,7 @@ impl Alerts {
 mod tests {
     use super::*;
     use crate::engine::{
-        notify::testing::{at, failed_run, failing, muted, node, recovered, standings},
+        notify::testing::{at, failed_run, failing, muted, node, recovered, standings, victim_of},
         report::summary::ReportSummary,
     };
 
@@ -146,7 +174,7 @@ mod tests {
     impl Pusher {
         /// Each push, as its cause and the seconds until it ends.
         fn look(&mut self, second: i64, reports: &[ReportSummary]) -> Vec<String> {
-            let due = self.0.due(&standings(reports, second), &mut self.1, at(second));
+            let due = self.0.due(&standings(reports, second), &[], &mut self.1, at(second));
             let shown = due.iter().map(|it| format!("{} {}", it.alert.identity.cause, it.ends_at.as_second() - second));
             let shown = shown.collect();
             due.into_iter().for_each(|push| self.0.mark_sent(push, &mut self.1, at(second)));
@@ -180,12 +208,52 @@ mod tests {
 
     #[test]
     fn a_nodes_alert_has_the_labels_of_the_rule() {
-        let alert = Identity::of(&standings(&[node("node-2")], 0).alerting[0]);
+        let standings = standings(&[node("node-2")], 0);
+        let alert = Identity::of(&standings.alerting[0], &standings);
         let labels = alert.labels(&[], &[("cluster".into(), "prod".into())].into());
         let expected = serde_json::json!({
             "alertname": "CoronerNodeFailing", "cause": "NodeNotReady", "cluster": "prod", "node": "node-2",
             "root": "coroner/node-2", "severity": "critical",
         });
         assert_eq!(serde_json::json!(labels), expected);
+    }
+
+    #[test]
+    fn a_resolved_alert_says_why() {
+        let ending = |before: &ReportSummary, after: ReportSummary, disabled: &[String]| {
+            let mut pusher = Pusher::default();
+            pusher.look(0, std::slice::from_ref(before));
+            let due = pusher.0.due(&standings(&[after], 3600), disabled, &mut pusher.1, at(3600));
+            due.iter().find_map(|push| push.ending)
+        };
+        let (api, run) = (failing("api", "Killed"), failed_run("backup", 0));
+        assert_eq!(ending(&run, run.clone(), &[]), Some("Lapsed"));
+        assert_eq!(ending(&run, recovered(run.clone()), &[]), Some("Recovered"));
+        assert_eq!(ending(&api, muted(api.clone()), &[]), Some("Silenced"));
+        assert_eq!(ending(&api, failing("api", "OutOfMemory"), &[]), Some("Changed"));
+        assert_eq!(ending(&api, api.clone(), &["CoronerWorkloadFailing".into()]), Some("Silenced"));
+        assert_eq!(ending(&api, api.clone(), &[]), None);
+    }
+
+    #[test]
+    fn a_disabled_alert_is_not_pushed() {
+        let standings = standings(&[failed_run("load", 0), failing("api", "Killed")], 0);
+        let due = Alerts::default().due(&standings, &["CoronerRunFailed".into()], &mut SentAt::new(), at(0));
+        assert_eq!(due.iter().map(|push| push.alert.identity.name).collect::<Vec<_>>(), [AlertName::WorkloadFailing]);
+    }
+
+    #[test]
+    fn a_root_that_has_victims_is_grouped_with_them_whatever_its_cause() {
+        let db = ReportSummary { first_seen: Some(at(100)), ..failing("db", "InsufficientResources") };
+        let api = victim_of(&db, failing("api", "DependencyUnreachable"));
+        let grouping = |victim: ReportSummary| {
+            let standings = standings(&[db.clone(), victim], 200);
+            let root = standings.alerting.iter().find(|it| it.report == db.name).unwrap();
+            let labels = Identity::of(root, &standings).labels(&[], &BTreeMap::new());
+            ["grouped_by", "has_victims"].map(|name| labels.get(name).cloned().unwrap_or_default())
+        };
+        assert_eq!(grouping(api.clone()), ["", "true"]);
+        assert_eq!(grouping(ReportSummary { last_seen: Some(at(150)), ..recovered(api.clone()) }), ["", "true"]);
+        assert_eq!(grouping(recovered(api)), ["cause", ""]);
     }
 }

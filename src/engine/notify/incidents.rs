@@ -76,7 +76,9 @@ pub struct News<'a> {
 impl Incidents {
     /// `covers` says whether the receiver hears of a namespace. Gives how many untold incidents had to be forgotten.
     pub fn update(&mut self, standings: &Standings, covers: impl Fn(&str) -> bool, now: Timestamp) -> usize {
-        self.by_root.values_mut().for_each(|incident| incident.let_go(standings, now));
+        // The record outlives a change of the receiver's namespaces.
+        self.by_root.retain(|_, incident| covers(incident.shown.namespace()));
+        self.by_root.values_mut().for_each(|incident| incident.let_go(standings, &covers, now));
         self.spent.retain(|workload, report| match standings.workloads.get(workload) {
             Some(Standing::Alerting(failing)) => failing.report == *report,
             _ => false,
@@ -189,17 +191,22 @@ impl Incidents {
 }
 
 impl Incident {
-    /// Lets go of the members that are over or silenced.
-    fn let_go(&mut self, standings: &Standings, now: Timestamp) {
+    /// Lets go of the members that are over or silenced, or that the receiver does not cover.
+    fn let_go(&mut self, standings: &Standings, covers: impl Fn(&str) -> bool, now: Timestamp) {
+        self.members.retain(|member, _| covers(member.namespace()));
+        self.victims.retain(|victim| covers(victim.namespace()));
         let Self { shown, ending, has_lapsed, members, .. } = self;
         members.retain(|workload, member| {
             let is_shown = workload == shown;
+            let has_unheard_node = standings.superseded_by.get(workload).is_some_and(|node| !covers(node.namespace()));
             let why = match standings.workloads.get(workload) {
                 Some(Standing::Alerting(_) | Standing::Brief(_)) => return true,
                 Some(Standing::Lapsed) if is_shown => {
                     *has_lapsed = true;
                     return true;
                 }
+                // No other incident would tell this receiver that the failure goes on.
+                Some(Standing::Over(Ending::Superseded)) if has_unheard_node => return true,
                 Some(Standing::Over(why)) => Some(*why),
                 Some(Standing::Silenced | Standing::Lapsed) => None,
                 // That the report on an old run has expired says nothing of the next run.

@@ -1,6 +1,6 @@
 //! How each workload stands, by the policy of the Prometheus rules.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     api::{Cause, Class, Impact, NotAlerting, Resolution},
     config::Period,
-    engine::report::summary::ReportSummary,
+    engine::report::{links::Lead, summary::ReportSummary},
     text::label_value,
 };
 
@@ -96,6 +96,10 @@ pub struct Standings {
     pub workloads: BTreeMap<Workload, Standing>,
     /// Every report that alerts. A workload may have several.
     pub alerting: Vec<Failing>,
+    /// The roots that alert and have had a victim since they began to fail.
+    pub with_victims: BTreeSet<Workload>,
+    /// Each workload whose report has given way to a Node's that is still open, and that Node.
+    pub superseded_by: BTreeMap<Workload, Workload>,
 }
 
 impl Standings {
@@ -104,11 +108,15 @@ impl Standings {
         // A report that a person asked for has no class.
         let mut reports: Vec<_> = reports.filter(|report| report.class.is_some() && report.cause.is_some()).collect();
         reports.sort_by_key(|report| (report.first_seen, &report.namespace, &report.name));
-        let mut standings = Self::default();
+        let blamed_until = blamed_until(&reports);
+        let mut standings = Self { superseded_by: superseded_by(&reports), ..Self::default() };
         for report in reports {
             let standing = Standing::of(report, window, now);
             if let Standing::Alerting(failing) = &standing {
                 standings.alerting.push(failing.clone());
+                if blamed_until.get(&failing.workload).is_some_and(|until| *until >= failing.since) {
+                    standings.with_victims.insert(failing.workload.clone());
+                }
             }
             let workload = Workload::of(report);
             if standings.workloads.get(&workload).is_none_or(|earlier| earlier.weight() <= standing.weight()) {
@@ -125,6 +133,28 @@ impl Standings {
             _ => None,
         })
     }
+}
+
+/// Each root, and until when it had a victim. One that recovers first still counts, so that the root keeps its labels.
+fn blamed_until(reports: &[&ReportSummary]) -> BTreeMap<Workload, Option<Timestamp>> {
+    let mut blamed = BTreeMap::<_, Option<Timestamp>>::new();
+    for report in reports {
+        let Some(root) = report.link.as_ref().map(|link| &link.root) else { continue };
+        let until = blamed.entry(Workload::new(&root.namespace, &root.kind, &root.name)).or_default();
+        *until = (*until).max(if report.is_active() { Some(Timestamp::MAX) } else { report.last_seen });
+    }
+    blamed
+}
+
+fn superseded_by(reports: &[&ReportSummary]) -> BTreeMap<Workload, Workload> {
+    let nodes = reports.iter().filter(|report| report.subject.kind == "Node" && report.is_active());
+    let nodes: BTreeMap<_, _> = nodes.map(|node| ((&node.namespace, &node.name), node)).collect();
+    let superseded = reports.iter().filter(|report| report.resolution == Some(Resolution::Superseded));
+    let with_node = superseded.filter_map(|report| match report.lead.as_deref()? {
+        Lead::Node(id) => Some((Workload::of(report), Workload::of(nodes.get(&(&id.namespace, &id.name))?))),
+        _ => None,
+    });
+    with_node.collect()
 }
 
 impl Standing {

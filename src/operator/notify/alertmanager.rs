@@ -59,7 +59,8 @@ pub(super) async fn run(mut context: Context, mut receiver: Receiver, key: Strin
         if !record.sync(&context.records, term).await && !record.is_read_in(term) {
             continue;
         }
-        let mut due = record.told.due(&standings, &mut sent_at, Timestamp::now());
+        let disabled = &context.config.notifications.alertmanager.disabled;
+        let mut due = record.told.due(&standings, disabled, &mut sent_at, Timestamp::now());
         receiver.waiting.set(due.len() as i64);
         due.truncate(BATCH);
         answered.retain(|known, _| sent_at.contains_key(known) || due.iter().any(|it| it.alert.identity == *known));
@@ -102,13 +103,18 @@ async fn answer(context: &Context, Alert { identity, report, .. }: &Alert, known
     Answered { notice, first_read_at, read_at: Instant::now() }
 }
 
-fn body(context: &Context, standings: &Standings, Push { alert, ends_at, .. }: &Push, mut notice: Notice) -> Value {
+fn body(context: &Context, standings: &Standings, Push { alert, ending, ends_at }: &Push, mut notice: Notice) -> Value {
     let own = &alert.identity.workload;
     let victims = standings.foremost().filter(|other| other.root == *own && other.workload != *own);
     notice.victims = victims.map(|victim| Named::new(victim.workload.parts())).collect();
+    let mut annotations = notice.annotations();
+    annotations.extend(ending.map(|ending| ("ending", ending.to_owned())));
+    let config = &context.config;
+    let mut extra = config.notifications.labels.clone();
+    extra.extend(config.notifications.alertmanager.labels.clone());
     json!({
-        "labels": alert.identity.labels(&context.config.metrics.team_labels, &context.config.notifications.labels),
-        "annotations": notice.annotations(),
+        "labels": alert.identity.labels(&config.metrics.team_labels, &extra),
+        "annotations": annotations,
         "startsAt": alert.starts_at,
         "endsAt": ends_at,
         "generatorURL": notice.link,

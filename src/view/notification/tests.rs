@@ -55,6 +55,12 @@ fn a_workloads_text_makes_no_mention_link_or_markup() {
 }
 
 #[test]
+fn what_a_node_explains_is_not_called_over() {
+    let notice = Notice { event: "Resolved", reason: Some("Superseded"), ..notice("", "") };
+    assert_eq!(notice.title(), "Closed: a node's failure explains MissingFile of statefulset/db in shop");
+}
+
+#[test]
 fn a_digest_counts_all_and_fits_slacks_limits() {
     let mut notices = vec![notice(&"é".repeat(9000), ""); 200];
     notices[199] = Notice { event: "Resolved", reason: Some("Recovered"), ..notices[0].clone() };

@@ -1,7 +1,13 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::{notify::testing::*, report::summary::ReportSummary};
+use crate::{
+    api::Resolution,
+    engine::{
+        notify::testing::*,
+        report::{links::Lead, summary::ReportSummary},
+    },
+};
 
 const NOTHING: [&str; 0] = [];
 
@@ -110,6 +116,33 @@ fn nothing_of_a_root_in_another_namespace_is_shown() {
     assert_eq!(receiver.hear(1, &[&db, &api, &web]), ["Firing api DependencyUnreachable +api +web"]);
     assert_eq!(receiver.hear(2, &[&recovered(db.clone()), &recovered(api.clone()), &web]), NOTHING);
     assert_eq!(receiver.hear(3, &[db, api, web].map(recovered).each_ref()), ["Resolved web Recovered +api +web"]);
+}
+
+#[test]
+fn a_receiver_that_does_not_hear_of_the_node_is_told_of_no_end_while_the_node_fails() {
+    let api = failing("api", "Killed");
+    let superseded = |node: &ReportSummary| ReportSummary {
+        resolution: Some(Resolution::Superseded),
+        lead: Some(Box::new(Lead::Node(node.id()))),
+        ..recovered(api.clone())
+    };
+    let (mut receiver, unheard) = (Receiver::default(), ReportSummary { namespace: "data".into(), ..node("n1") });
+    assert_eq!(receiver.hear(0, &[&api]), ["Firing api Killed"]);
+    assert_eq!(receiver.hear(1, &[&superseded(&unheard), &unheard]), NOTHING);
+    assert_eq!(receiver.hear(2, &[&superseded(&unheard), &recovered(unheard)]), ["Resolved api Superseded"]);
+
+    let heard = node("n2");
+    receiver.hear(3, &[&api]);
+    assert_eq!(receiver.hear(4, &[&superseded(&heard), &heard]), ["Firing n2 NodeNotReady", "Resolved api Superseded"]);
+}
+
+#[test]
+fn nothing_more_is_told_of_a_namespace_that_is_taken_from_a_receiver() {
+    let (mut receiver, db) =
+        (Receiver::default(), ReportSummary { namespace: "data".into(), ..failing("db", "Killed") });
+    receiver.0.update(&standings(std::slice::from_ref(&db), 0), |_| true, at(0));
+    assert_eq!(receiver.0.news().len(), 1);
+    assert_eq!(receiver.hear(1, &[&recovered(db)]), NOTHING);
 }
 
 #[test]
