@@ -14,6 +14,8 @@ pub const NODE_LABEL: &str = "coroner.dev/node";
 pub const ROOT_LABEL: &str = "coroner.dev/root";
 /// Annotation on a report from `diagnose`: `describe` or `events`, when that output of kubectl's was all there was.
 pub const READ_FROM_ANNOTATION: &str = "coroner.dev/read-from";
+/// On a report from a paste, when nothing said that the text taken for its log is one.
+pub const LOG_ASSUMED_ANNOTATION: &str = "coroner.dev/log-assumed";
 
 /// Annotation on a Pod, an owner of it, a template or a Namespace: `"true"` stops reports and alerts.
 pub const IGNORE_ANNOTATION: &str = "coroner.dev/ignore";

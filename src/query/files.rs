@@ -1,6 +1,9 @@
 //! Diagnoses saved objects, reports and logs.
 
+mod assumed;
 mod partial;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{HashMap, HashSet};
 
@@ -35,7 +38,8 @@ pub fn examine(
     let progress = Progress::new(notes, String::new());
     let survey_at = |time, omissions: &mut Omissions| {
         // Files seldom hold every Pod of a node, and too few would make it look emptier than it is.
-        let mut survey = rules.survey(objects.is_whole_cluster(), time).with_services(objects.services());
+        let mut survey =
+            rules.survey(objects.is_whole_cluster(), time).with_services(objects.services()).keeping_all_events();
         let mut count = 0;
         let saved_reports = objects.decode(omissions, &mut |observation| {
             count += 1;
@@ -49,6 +53,7 @@ pub fn examine(
     logs.check_guesses(|text| is_a_log(rules, text));
     let (assigned, mut left_over) = logs.assign(&wanted, &objects, &mut omissions);
     let instances: HashMap<_, _> = wanted.iter().map(|it| (&it.container_id, it)).collect();
+    let guessed = wanted.iter().find(|it| assigned.get(&it.container_id).is_some_and(SavedLog::is_pasted));
     let (ids, assigned): (Vec<_>, Vec<_>) = assigned.into_iter().unzip();
     let mut read = HashMap::new();
     SavedLog::read_each(&assigned, &mut omissions, &mut |place, text| {
@@ -78,8 +83,12 @@ pub fn examine(
     }
     super::enrich::from_saved(&objects.for_lookups(), rules, &mut reports, time);
     reports.iter_mut().for_each(|report| partial::mark(report, &converted));
+    if let Some(instance) = guessed {
+        reports.iter_mut().filter(|report| assumed::is_about(report, instance)).for_each(assumed::mark);
+    }
     reports.extend(saved_reports.into_iter().map(|report| diagnose_again(rules, report)));
     reports.iter_mut().for_each(|report| partial::allow_for(report, rules.catalogue.of(view::namespace(report))));
+    reports.iter_mut().for_each(|report| assumed::allow_for(report, rules.catalogue.of(view::namespace(report))));
     sort_most_pressing_first(&mut reports);
     let is_in_scope = |report: &FailureReport| namespace.is_none_or(|wanted| wanted == view::namespace(report));
     reports.retain(|report| report.spec.node.is_some() || is_in_scope(report));
@@ -91,7 +100,11 @@ pub fn examine(
     SavedLog::read_each(&left_over, &mut omissions, &mut |place, text| {
         progress.count(place, 0, || format!("Reading logs ({place} of {})", left_over.len()));
         let Some(saved) = left_over.get(place) else { return };
-        let report = of_bare_log(rules, saved, read_log(rules, text, Some(&anyone)), time);
+        let mut report = of_bare_log(rules, saved, read_log(rules, text, Some(&anyone)), time);
+        if saved.is_pasted() {
+            assumed::mark(&mut report);
+            assumed::allow_for(&mut report, rules.catalogue.of(""));
+        }
         if saved.is_named || report.diagnosis().is_some_and(|main| main.cause != Cause::Unknown) {
             reports.push(report);
         }

@@ -25,8 +25,8 @@ use jiff::Timestamp;
 use self::{
     bundle::{Bundle, Source},
     logs::Content,
-    paste::Part,
-    printed::Printed,
+    paste::{Part, Place},
+    printed::{Printed, fields::is_piece_of_description},
     sniff::Form,
     text::Opened,
 };
@@ -87,6 +87,8 @@ enum Problem {
          kubectl get pods,jobs,events,nodes -n NAMESPACE -o yaml > objects.yaml"
     )]
     Table,
+    #[error("holds a piece of a Pod's description that cannot be read alone; paste all of `kubectl describe pod`")]
+    Piece,
     #[error("{reason}")]
     Syntax { line: usize, column: usize, reason: String },
     #[error("{object} is left out: {reason}")]
@@ -245,6 +247,7 @@ impl Input {
         }
         let had_logs = logs::has_dumped_logs(&text);
         let text = if had_logs { self.logs.take_dumped(origin, &text) } else { text };
+        let text = paste::unwrapped(&text).unwrap_or(text);
         if let Some(parts) = paste::split(&text) {
             return self.add_paste(origin, path, parts);
         }
@@ -259,6 +262,9 @@ impl Input {
             Form::Doubtful if had_logs => self.add_objects(origin, &text, 0)?,
             Form::Doubtful if let Some(problem) = broken_objects(&text, 0) => return Err(problem),
             Form::Doubtful | Form::Log if had_logs => {}
+            Form::Doubtful | Form::Log if is_piece_of_description(&text) => {
+                self.omissions.error(Problem::Piece.at(origin))
+            }
             Form::Doubtful | Form::Log => self.logs.add_text(origin, path, true, text),
         }
         Ok(())
@@ -275,12 +281,18 @@ impl Input {
                 Part::Printed(section) => self.printed.add(&shared, section),
                 Part::Log { label, text } => self.logs.add_labelled(origin, path, label, text),
                 Part::Table => {}
+                Part::NoLog => {
+                    self.omissions.warn(format!("{origin}: `kubectl logs` printed an error in place of a log"))
+                }
                 Part::Other { lines_above, text, place } => match sniff::form(text) {
                     Form::Objects => self.add_objects(origin, text, lines_above)?,
                     Form::Doubtful if self.add_if_objects(origin, text) => {}
                     Form::Doubtful if let Some(problem) = broken_objects(text, lines_above) => return Err(problem),
                     Form::Doubtful | Form::Log if logs::is_prefixed(text) => {
                         self.logs.add_text(origin, path, true, text.into());
+                    }
+                    Form::Doubtful | Form::Log if is_piece_of_description(text) => {
+                        self.omissions.error(Problem::Piece.at(origin))
                     }
                     Form::Doubtful | Form::Log => unlabelled.push((place, text)),
                 },
@@ -289,8 +301,19 @@ impl Input {
         // The rest is what the person wrote around it.
         let likeliest = unlabelled.iter().map(|(place, _)| *place).max();
         unlabelled.retain(|(place, _)| Some(*place) == likeliest);
-        if !has_labelled_log && !unlabelled.is_empty() {
-            self.logs.add_guess(origin, unlabelled.into_iter().map(|(_, text)| text).collect());
+        let is_question = |line: &&str| likeliest != Some(Place::InAFence) && line.trim_end().ends_with('?');
+        let lines = unlabelled.iter().flat_map(|(_, text)| text.split_inclusive('\n'));
+        let text: String = lines.filter(|line| !is_question(line)).collect();
+        if has_labelled_log || text.trim().is_empty() {
+            return Ok(());
+        }
+        if likeliest > Some(Place::BesideFences) {
+            self.logs.add_guess(origin, text);
+        } else if text.trim().contains('\n') {
+            self.omissions.warn(format!(
+                "{origin}: text after another command or outside the code fences is not read as a log; \
+                 put `$ kubectl logs POD` above a log"
+            ));
         }
         Ok(())
     }

@@ -135,6 +135,12 @@ impl OneShot {
         Self { services, ..self }
     }
 
+    /// Drops no old Event to make room. The caller bounds how many there are.
+    pub fn keeping_all_events(mut self) -> Self {
+        self.pipeline.detector.events.keeps_all = true;
+        self
+    }
+
     /// Takes objects in any order.
     pub fn observe(&mut self, observation: Observation) {
         if let Observation::Controller(_, Change::Applied(controller)) = &observation {

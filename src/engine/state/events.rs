@@ -31,6 +31,8 @@ pub struct EventStore {
     newer: HashMap<Key, Vec<Stored>>,
     older: HashMap<Key, Vec<Stored>>,
     newer_bytes: usize,
+    /// For events that are bounded where they are read.
+    pub keeps_all: bool,
     /// The reports that Pods, by UID, have just failed into.
     listeners: HashMap<Key, (ReportId, Timestamp)>,
     /// The secrets of those Pods. Until they are known, no event is passed on: the capture will have it.
@@ -61,7 +63,7 @@ impl EventStore {
 
     /// Starts a new generation if this one is full, and says whether that dropped anything.
     pub fn rotate(&mut self) -> bool {
-        if self.newer_bytes < GENERATION_BYTES {
+        if self.keeps_all || self.newer_bytes < GENERATION_BYTES {
             return false;
         }
         self.newer_bytes = 0;

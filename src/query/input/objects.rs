@@ -33,6 +33,8 @@ const MAX_WEIGHT: usize = 600_000;
 const MAX_LIST: usize = 20_000;
 /// What its model and its place in the tables add to an object's weight.
 const OBJECT_WEIGHT: usize = 50;
+/// The same for a Pod, which is also tracked.
+const POD_WEIGHT: usize = 100;
 /// All the objects together may weigh this much, and one more for every three bytes. Real ones take about ten.
 const FREE_WEIGHT: usize = 1_000_000;
 
@@ -56,6 +58,8 @@ pub struct Objects {
     saw_any: bool,
     newest: Option<Timestamp>,
     bytes: usize,
+    /// The size of the kept objects as they were given. What is filled in earns no room.
+    bytes_given: usize,
     weight: usize,
 }
 
@@ -137,7 +141,8 @@ impl Objects {
             Reading::OtherKind => return omissions.pass_over(&head.kind),
             Reading::Faulty(reason) => Err(reason),
             Reading::Wanted { kind, is_namespaced } => {
-                self.tree(item).and_then(|object| self.keep(origin, kind, is_namespaced, object, omissions))
+                let kept = self.tree(item).and_then(|object| self.keep(origin, kind, is_namespaced, object, omissions));
+                kept.map(|()| self.bytes_given += item.len())
             }
         };
         if let Err(reason) = outcome {
@@ -150,7 +155,7 @@ impl Objects {
         if weight > MAX_WEIGHT {
             return Err("it has more fields and list entries than the limit for one object".into());
         }
-        if self.weight + weight > FREE_WEIGHT + (self.bytes + item.len()) / 3 {
+        if self.weight + weight > FREE_WEIGHT + (self.bytes_given + item.len()) / 3 {
             return Err("the objects have more fields and list entries than the limit for their size".into());
         }
         serde_json::from_str(item).map_err(|error| error.to_string())
@@ -206,7 +211,7 @@ impl Objects {
         self.uids.insert(Key::of([kind, namespace, name]), uid);
         let (version, json) = (text(&object["metadata"]["resourceVersion"]).parse().ok(), object.to_string());
         self.bytes += json.len();
-        self.weight += json::weight(&json) + OBJECT_WEIGHT;
+        self.weight += json::weight(&json) + if kind == "Pod" { POD_WEIGHT } else { OBJECT_WEIGHT };
         let (namespace, name) = (namespace.into(), name.into());
         let saved = Saved { origin: origin.clone(), kind, namespace, name, version, json: json.into() };
         match self.saved.get_mut(place) {

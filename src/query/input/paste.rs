@@ -2,9 +2,10 @@
 
 mod command;
 mod extent;
+mod unwrap;
 
 use self::command::Command;
-pub use self::command::Label;
+pub use self::{command::Label, unwrap::unwrapped};
 use super::{
     printed::{Layout, Section, events},
     sniff::{self, Form},
@@ -21,6 +22,8 @@ pub enum Part<'a> {
     },
     /// From `kubectl get`, of anything but Events.
     Table,
+    /// An error from `kubectl logs`.
+    NoLog,
     /// Objects, a log or a person's own words.
     Other {
         lines_above: usize,
@@ -29,10 +32,11 @@ pub enum Part<'a> {
     },
 }
 
-/// Where text stands, from the least likely place for a log to the most.
+/// Where text stands, from the least likely place for a log to the most. The first two never hold one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {
     AfterAnotherCommand,
+    BesideFences,
     AtTheTop,
     FurtherDown,
     InAFence,
@@ -40,6 +44,10 @@ pub enum Place {
 
 /// Whether it holds what `kubectl describe` or `kubectl get events` prints.
 pub fn is_printed(text: &str) -> bool {
+    holds_printed(text) || unwrapped(text).is_some()
+}
+
+fn holds_printed(text: &str) -> bool {
     split(text).is_some_and(|parts| parts.iter().any(|part| matches!(part, Part::Printed(_))))
 }
 
@@ -51,6 +59,13 @@ pub fn split(text: &str) -> Option<Vec<Part<'_>>> {
         offset += cutter.step(offset, rest);
     }
     cutter.close(text.len(), 0);
+    if cutter.has_fences {
+        for part in &mut cutter.parts {
+            if let Part::Other { place: place @ (Place::AtTheTop | Place::FurtherDown), .. } = part {
+                *place = Place::BesideFences;
+            }
+        }
+    }
     let is_loose = |part: &Part| matches!(part, Part::Other { text, .. } if matches!(sniff::form(text), Form::Log));
     let is_paste = match cutter.parts.as_slice() {
         parts if parts.iter().any(|part| matches!(part, Part::Printed(_))) => true,
@@ -58,7 +73,7 @@ pub fn split(text: &str) -> Option<Vec<Part<'_>>> {
         // A script's log may show the commands that it ran, and what they printed.
         [first @ Part::Other { text, .. }, ..] if is_loose(first) => {
             let is_preamble = text.lines().filter(|line| !line.trim().is_empty()).count() <= sniff::MAX_PREAMBLE_LINES;
-            is_preamble && !cutter.parts.iter().all(|part| is_loose(part) || matches!(part, Part::Table))
+            is_preamble && !cutter.parts.iter().all(|part| is_loose(part) || matches!(part, Part::Table | Part::NoLog))
         }
         _ => true,
     };
@@ -81,7 +96,11 @@ struct Cutter<'a> {
     is_objects: Option<bool>,
     /// The command whose output is next.
     command: Option<Command<'a>>,
+    is_command_fenced: bool,
+    /// That of the last command that had a particular one.
+    prompt: &'a str,
     is_fenced: bool,
+    has_fences: bool,
 }
 
 impl<'a> Cutter<'a> {
@@ -92,13 +111,14 @@ impl<'a> Cutter<'a> {
         let is_in_log = self.command.as_ref().is_some_and(|command| command.label.is_some());
         if is_fence(line) && !(is_indented && self.is_in_objects(offset)) {
             self.close(offset, line.len());
-            self.is_fenced = !self.is_fenced;
-        } else if let Some(command) = Command::parse(line).filter(|_| !(is_in_log && line.starts_with('+')))
+            (self.is_fenced, self.has_fences) = (!self.is_fenced, true);
+        } else if let Some(command) = self.command_in(line).filter(|_| !(is_in_log && line.starts_with('+')))
             && !(command.label.is_some() && is_a_comment_in_yaml(rest))
             && !(is_indented && self.is_in_objects(offset))
         {
             self.close(offset, line.len());
-            self.command = Some(command);
+            self.prompt = if command.prompt.is_empty() { self.prompt } else { command.prompt };
+            (self.command, self.is_command_fenced) = (Some(command), self.is_fenced);
         } else if let Some(layout) = layout(line, rest).filter(|_| !(is_indented && self.is_in_objects(offset))) {
             let length = extent::of(layout, rest).max(line.len());
             self.close(offset, 0);
@@ -115,6 +135,11 @@ impl<'a> Cutter<'a> {
             return length;
         }
         line.len()
+    }
+
+    fn command_in(&self, line: &'a str) -> Option<Command<'a>> {
+        Command::parse(line)
+            .or_else(|| (!self.prompt.is_empty() && line.starts_with(self.prompt)).then(Command::default))
     }
 
     /// A string in YAML may hold anything, indented.
@@ -136,9 +161,13 @@ impl<'a> Cutter<'a> {
         if text.trim().is_empty() {
             return;
         }
-        let place = match self.command.take() {
+        // The output of a command in a fence is in that fence or the next.
+        let is_awaited = self.is_command_fenced && !self.is_fenced;
+        let place = match self.command.take_if(|_| !is_awaited) {
             Some(Command { label: Some(label), .. }) => {
-                return self.parts.extend(label.with_output(text).map(|(label, text)| Part::Log { label, text }));
+                return self
+                    .parts
+                    .push(label.with_output(text).map_or(Part::NoLog, |(label, text)| Part::Log { label, text }));
             }
             Some(_) => Place::AfterAnotherCommand,
             None if self.is_fenced => Place::InAFence,
@@ -169,7 +198,7 @@ fn without_last_prompt(text: &str) -> &str {
 
 /// What begins at this line, which is the first of `rest`.
 fn layout(line: &str, rest: &str) -> Option<Layout> {
-    if extent::starts_a_description(rest) {
+    if extent::starts_a_description(rest) || extent::starts_a_headless_pod(rest) {
         Some(Layout::Description)
     } else if events::is_table_header(line) || events::table_row(line).is_some() {
         Some(Layout::EventTable)

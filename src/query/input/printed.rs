@@ -87,13 +87,24 @@ impl Printed {
     }
 
     pub fn add(&mut self, origin: &Arc<str>, Section { layout, namespace, text, line }: Section) {
-        // The first line of a paste often loses its indentation.
-        let margin = text.lines().skip(1).find(|line| !line.trim().is_empty()).map_or(0, fields::indent);
-        let text = format!("{}{}", " ".repeat(margin), super::text::straightened(text.trim_start()));
+        let margin = " ".repeat(fields::margin(text));
+        let is_headless = layout == Layout::Description && !text.trim_start().starts_with("Name:");
+        let head = if is_headless { self.head_for(text, namespace, &margin) } else { String::new() };
+        let text = format!("{head}{margin}{}", super::text::straightened(text.trim_start()));
         let is_flattened = layout == Layout::Description && flattened::is_flattened(&text);
         let text = if is_flattened { flattened::indented(&text) } else { text }.into_boxed_str();
         self.bytes += text.len();
         self.sections.push(Held { origin: origin.clone(), layout, namespace: namespace.into(), text, line });
+    }
+
+    /// The first lines of a Pod's description that was pasted without them, as far as its events tell.
+    fn head_for(&self, text: &str, namespace: &str, margin: &str) -> String {
+        let events = events::all(text, events::described_row);
+        let unnamed = if self.is_empty() { UNNAMED.into() } else { format!("{UNNAMED}-{}", self.sections.len()) };
+        let (namespace, name) = events.iter().find_map(Event::named_pod).unwrap_or((namespace, &unnamed));
+        let has_namespace = text.trim_start().starts_with("Namespace:");
+        let namespace = if has_namespace { String::new() } else { format!("{margin}Namespace: {namespace}\n") };
+        format!("{margin}Name: {name}\n{namespace}")
     }
 
     pub fn convert(self, objects: &mut Objects, omissions: &mut Omissions, at: Option<Timestamp>) -> Converted {
@@ -258,12 +269,24 @@ impl Converter<'_> {
             let container = object.as_ref().ok().and_then(|object| pod::container_of(&object["spec"], event));
             self.add(&held.origin, &event.object(identity, container, now));
         }
+        if is_saved {
+            return;
+        }
+        let title = format!("{kind} {}, at line {},", crate::text::cut_end(name, 253), held.line);
         match object {
-            _ if is_saved => {}
-            Ok(object) => self.add_made(&held.origin, identity, object, Basis::Description),
+            Ok(object) => {
+                self.add_made(&held.origin, identity, object, Basis::Description);
+                if kind == "Pod" && pod::lacks_a_state(description.fields) {
+                    let (object, reason) = (format!("a container of {title}"), "its state is cut short".into());
+                    self.omissions.error(Problem::Object { object, reason }.at(&held.origin));
+                }
+            }
             Err(reason) => {
-                let object = format!("{kind} {}, at line {},", crate::text::cut_end(name, 253), held.line);
+                let owner = description.fields.text("Controlled By").and_then(|owner| owner.split_once('/'));
+                let sketch = sketch::pod(identity, owner, &description.events, now).filter(|_| kind == "Pod");
+                let object = if sketch.is_some() { format!("all but the events of {title}") } else { title };
                 self.omissions.error(Problem::Object { object, reason }.at(&held.origin));
+                sketch.into_iter().for_each(|object| self.add_made(&held.origin, identity, object, Basis::Events));
             }
         }
     }

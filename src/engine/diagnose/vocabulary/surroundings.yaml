@@ -41,7 +41,7 @@
   match:
     - $service, connect*, request, dial* + $timed_out, unreachable, not reachable, cannot reach*, unavailable, not available, down, offline, hung up, gone away, closed unexpectedly, empty reply, cannot contact, cannot ping, not running
     - no servers available, no available server*, no reachable, no route, no nodes available, no hosts available, no brokers, no servers, all hosts, connection error, connect error, network error, transport error, transport failure, disconnected, remote end closed
-  unless: ['$lock, $code_error, read rds, shut down, shutting down, $invalid, $unknown, $unparsed']
+  unless: ['$lock, $code_error, read rds, op exists, unreachable no execute, unreachable no schedule, shut down, shutting down, $invalid, $unknown, $unparsed']
   summary: 'The program cannot reach a service that it depends on[ at {address}].'
   suggestions:
     - Check the address, and that the service is running and its Service has ready endpoints.

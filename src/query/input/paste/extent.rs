@@ -3,7 +3,7 @@
 use super::is_boundary;
 use crate::query::input::printed::{
     Layout, events,
-    fields::{TOP_LEVEL, indent, key_of, message_length},
+    fields::{TOP_LEVEL, indent, key_of, margin, message_length},
 };
 
 /// The most lines in a row that can be part of a message, and not of what follows the output.
@@ -30,6 +30,17 @@ pub fn starts_a_description(text: &str) -> bool {
         && (is_field(third) || indent(third) > indent(second) || third.trim_start().starts_with("Resource "))
 }
 
+/// Whether it is a Pod's description from somewhere below its name, with its containers still to come.
+pub fn starts_a_headless_pod(text: &str) -> bool {
+    let key = |(_, line)| key_of(line).unwrap_or_default();
+    if !lines(text).next().is_some_and(|first| TOP_LEVEL.contains(&key(first))) {
+        return false;
+    }
+    let own = lines(text).take(MAX_STRAY_LINES).take_while(|(offset, _)| !is_boundary(from(text, *offset)));
+    let mut below = own.map(key).skip_while(|key| !matches!(*key, "Containers" | "Init Containers"));
+    below.nth(2) == Some("Container ID")
+}
+
 pub fn of(layout: Layout, text: &str) -> usize {
     match layout {
         Layout::Description => of_description(text),
@@ -50,8 +61,7 @@ pub fn of_table(text: &str) -> usize {
 }
 
 fn of_description(text: &str) -> usize {
-    // The first line of a paste often loses its indentation.
-    let margin = text.lines().skip(1).find(|line| !line.trim().is_empty()).map_or(0, indent);
+    let margin = margin(text);
     let (mut end, mut strays, mut resume_at) = (0, 0, 0);
     for (offset, line) in lines(text) {
         if offset < resume_at || line.trim().is_empty() {

@@ -26,6 +26,37 @@ pub fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
+/// The indentation of a description's own keys. The first line of a paste often loses its own.
+pub fn margin(text: &str) -> usize {
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+    let (first, second) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
+    match key_of(first) {
+        Some("Containers" | "Init Containers" | "IPs") => indent(second).saturating_sub(2),
+        // Their further entries stand under the first.
+        Some("Labels" | "Annotations") => {
+            let is_own = |line: &&str| key_of(line).is_some_and(|key| TOP_LEVEL.contains(&key));
+            [second].into_iter().chain(lines).take(MAX_MESSAGE_LINES).find(is_own).map_or(0, indent)
+        }
+        _ => indent(second),
+    }
+}
+
+/// Whether text that is not read as a description begins with a piece of a Pod's.
+pub fn is_piece_of_description(text: &str) -> bool {
+    const KEYS: [&str; 8] = [
+        "Image ID",
+        "Host Port",
+        "Last State",
+        "Exit Code",
+        "Restart Count",
+        "QoS Class",
+        "Node-Selectors",
+        "Tolerations",
+    ];
+    let keys: Vec<_> = text.lines().take(60).filter_map(key_of).collect();
+    KEYS.iter().filter(|key| keys.contains(key)).count() > 1
+}
+
 fn split(line: &str) -> Option<(&str, &str)> {
     let line = line.trim();
     let pair = line.split_once(": ").or_else(|| line.split_once(":\t"));

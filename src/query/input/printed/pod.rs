@@ -62,6 +62,28 @@ pub fn clock(pod: Field, events: &[Event]) -> Clock {
     Clock::AtLeast(newest.max(start.and_then(|start| later(start, passed))))
 }
 
+/// Whether a container has a status whose state was left out of the paste.
+pub fn lacks_a_state(pod: Field) -> bool {
+    let is_running = pod.text("Status") == Some("Running");
+    let has_status = |container: Field| {
+        container.find("Container ID").is_some() || (is_running && container.find("Image").is_some())
+    };
+    containers(pod).any(|container| has_status(container) && container.find("State").is_none())
+}
+
+/// For a description whose `Status` was not pasted.
+fn likely_phase(pod: Field) -> &'static str {
+    let regular = || pod.child("Containers").children();
+    let has_ended = |container: Field| container.child("State").value == "Terminated" && restarts(container) == 0;
+    let has_failed = |container: Field| times(container.child("State")).number("Exit Code") != Some(0);
+    match () {
+        () if regular().all(|container| started(container).is_none()) => "Pending",
+        () if !regular().all(has_ended) => "Running",
+        () if regular().any(has_failed) => "Failed",
+        () => "Succeeded",
+    }
+}
+
 pub fn object(pod: Field, events: &[Event], now: Timestamp) -> Result<Value, String> {
     let names_a_container = |container: Field| container.find("Image").is_some();
     if !pod.child("Containers").children().any(names_a_container) {
@@ -72,8 +94,13 @@ pub fn object(pod: Field, events: &[Event], now: Timestamp) -> Result<Value, Str
     {
         return Err(format!("the state of its container {} is cut short or garbled", container.key));
     }
-    let (node, node_address) = pod.text("Node").map_or(("", ""), |node| node.split_once('/').unwrap_or((node, "")));
-    let stated = pod.text("Status").unwrap_or_default();
+    if lacks_a_state(pod) && containers(pod).all(|container| container.find("State").is_none()) {
+        return Err("its description is cut short before the state of its containers".into());
+    }
+    let assigned = || latest(events, |event| event.reason == "Scheduled")?.word_after(" to ");
+    let node = if pod.find("Node").is_some() { pod.text("Node") } else { assigned() };
+    let (node, node_address) = node.map_or(("", ""), |node| node.split_once('/').unwrap_or((node, "")));
+    let stated = pod.text("Status").unwrap_or_else(|| likely_phase(pod));
     let has_started = containers(pod).any(|container| started(container).is_some());
     let (mut metadata, mut spec) = (metadata(pod), spec::pod_spec(pod));
     metadata["creationTimestamp"] = json!(created(pod, events, now));
