@@ -104,7 +104,8 @@ fn each_reason_that_a_claim_is_not_bound_is_told_apart() {
     ];
     create(cases.iter().map(|(name, ..)| user(name, name)).chain(others).collect());
 
-    let mut expected: Vec<_> = cases.iter().map(|(name, _, words)| (*name, "VolumeClaimUnbound", *words)).collect();
+    let cause = |name| if name == "held" { "VolumeMountFailed" } else { "VolumeClaimUnbound" };
+    let mut expected: Vec<_> = cases.iter().map(|(name, _, words)| (*name, cause(*name), *words)).collect();
     expected.extend([
         ("quota", "QuotaExceeded", "exceeds the quota disks"),
         ("innocent", "NodeSelectorMismatch", "pool=none"),

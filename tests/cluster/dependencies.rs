@@ -78,6 +78,21 @@ fn assert_everywhere(namespace: &Namespace, others: &[&Namespace], expected: &[E
     for one in expected {
         namespace.await_report(one.0, |report| is_as(report, one));
     }
+    // A container that restarts while it is being saved or read can be caught with no log.
+    let agreed = |paths: &[&str]| {
+        let found = reports_in(&coroner(&[&["diagnose", "-n", &namespace.name, "-o", "json"], paths].concat()));
+        let Some(unmet) = expected.iter().find(|one| !found.iter().any(|report| is_as(report, one))) else {
+            return Some(found);
+        };
+        let seen: Vec<_> = found.iter().map(|it| (&it["spec"]["subject"]["name"], summary(it), root(it))).collect();
+        println!("{unmet:?} is not among {seen:?}");
+        None
+    };
+    let from_files = || agreed(&[save(namespace, others).path().to_str().unwrap()]);
+    [eventually("diagnose agrees", || agreed(&[])), eventually("diagnose agrees from files", from_files)]
+}
+
+fn save(namespace: &Namespace, others: &[&Namespace]) -> tempfile::TempDir {
     let folder = tempfile::TempDir::new().unwrap();
     for namespace in [namespace].iter().chain(others) {
         let objects = namespace.kubectl(&["get", "pods,jobs,deployments,services,networkpolicies", "-o", "yaml"]);
@@ -87,14 +102,7 @@ fn assert_everywhere(namespace: &Namespace, others: &[&Namespace], expected: &[E
         let log = api_text(&format!("/api/v1/namespaces/{namespace}/pods/{pod}/log")).unwrap_or_default();
         std::fs::write(folder.path().join(format!("{pod}.log")), log).unwrap();
     }
-    [&[][..], &[folder.path().to_str().unwrap()]].map(|paths| {
-        let found = reports_in(&coroner(&[&["diagnose", "-n", &namespace.name, "-o", "json"], paths].concat()));
-        let seen: Vec<_> = found.iter().map(|it| (&it["spec"]["subject"]["name"], summary(it), root(it))).collect();
-        for one in expected {
-            assert!(found.iter().any(|report| is_as(report, one)), "{one:?} from {paths:?}, among {seen:#?}");
-        }
-        found
-    })
+    folder
 }
 
 #[test]

@@ -45,7 +45,9 @@ pub fn explain(namespace: &str, spec: &FailureReportSpec, main: &mut Finding) {
             && match main.cause {
                 // The scheduler has already said more of a claim that is missing or going.
                 Cause::VolumeClaimUnbound => !main.summary.contains("not exist") && !main.summary.contains("deleted"),
-                Cause::VolumeMountFailed => main.rule == "volume-in-use" && !claim.held_by.is_empty(),
+                Cause::VolumeMountFailed => {
+                    (main.rule == "volume-in-use" || is_for_one_pod(claim)) && !claim.held_by.is_empty()
+                }
                 // The scheduler says nothing while it waits for a volume on the node that it has chosen.
                 _ => is_unexplained && claim.phase == "Pending" && !claim.selected_node.is_empty(),
             }
@@ -78,10 +80,13 @@ fn refused_by_quota(namespace: &str, spec: &FailureReportSpec, main: &mut Findin
     true
 }
 
+fn is_for_one_pod(claim: &ClaimFacts) -> bool {
+    claim.access_modes.iter().any(|mode| mode == "ReadWriteOncePod")
+}
+
 fn why(claim: &ClaimFacts) -> Option<Reason> {
     if let Some(holder) = claim.held_by.first() {
-        let is_for_one_pod = claim.access_modes.iter().any(|mode| mode == "ReadWriteOncePod");
-        let one = if is_for_one_pod { "Pod" } else { "node" };
+        let one = if is_for_one_pod(claim) { "Pod" } else { "node" };
         return Some(reason(
             format!("is held by Pod {} on {}, and only one {one} may use it", holder.pod, holder.node),
             "Stop that Pod, or give each Pod a claim of its own. A Deployment with such a claim needs strategy: Recreate.",
