@@ -95,7 +95,7 @@ pub fn tainted(taint: &str, nodes: &str) -> Candidate {
     let advice = match key {
         "" => "If the taint marks a pool of workers where the Pod belongs, tolerate it; otherwise add worker nodes without it.".into(),
         _ if is_set_when_unfit(key) => {
-            "That taint is set while a node is unfit or leaving: mend or replace the node rather than tolerate it.".into()
+            "That taint is set while a node is unfit or leaving: mend the node rather than tolerate it, or add another.".into()
         }
         _ => format!(
             "If the Pod belongs there, add tolerations: [{{key: \"{key}\", operator: Exists}}]; otherwise add nodes without the taint."
