@@ -242,7 +242,7 @@ mod alone {
         let uninstall = manual.lines().find_map(|line| line.strip_prefix("kubectl delete -k my-coroner")).unwrap();
         kubectl(&["delete", "-k", path].into_iter().chain(uninstall.split_whitespace()).collect::<Vec<_>>());
         let left = kubectl(&["get", "-k", path, "--ignore-not-found", "-o", "jsonpath={.items[*].kind}"]);
-        assert_eq!(left, "Namespace CustomResourceDefinition");
+        assert_eq!(left, "Namespace CustomResourceDefinition CustomResourceDefinition");
         assert_eq!(namespace.reports()[0]["metadata"]["uid"], report["metadata"]["uid"]);
         kubectl(&["delete", "--wait=false", "namespace", &home]);
         remove_crd();

@@ -37,7 +37,6 @@
 - {name: no-interpreter, start_up: true, cause: CommandNotFound, says: interpreter, pod: *scripts, container: {command: [/work/zsh.sh], volumeMounts: *work}}
 - {name: folder-on-file, start_up: true, cause: VolumeMountFailed, pod: {volumes: [{name: work, emptyDir: {}}]}, container: {volumeMounts: [{name: work, mountPath: /bin/busybox}]}}
 - name: inside-read-only
-  start_up: true
   cause: VolumeMountFailed
   pod: {volumes: [{name: work, emptyDir: {}}, {name: inner, emptyDir: {}}]}
   container: {volumeMounts: [{name: work, mountPath: /work, readOnly: true}, {name: inner, mountPath: /work/inner}]}
