@@ -32,14 +32,12 @@ mod tests;
 mod unfinished;
 mod unready;
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    sync::Arc,
-};
+use std::{collections::HashMap, sync::Arc};
 
 pub use census::Census;
 pub use events::IGNORED_EVENT_REASONS;
 pub use exits::LOOK_BACK;
+use indexmap::IndexMap;
 use jiff::Timestamp;
 pub use services::Checked;
 pub use signal::*;
@@ -61,8 +59,8 @@ use crate::{
 
 pub struct Detector {
     config: Arc<Config>,
-    /// A tree grows by a node at a time, where a hash table of this size would double.
-    pub(super) pods: BTreeMap<Key, PodRecord>,
+    /// Its records lie side by side, where up to half of a hash table or a tree is empty.
+    pub(super) pods: IndexMap<Key, PodRecord>,
     /// Until the first list of Pods is complete, a Pod's past is unknown.
     pods_listed: bool,
     waits: HashMap<Key, stuck::Wait>,
@@ -92,7 +90,7 @@ impl Detector {
     pub fn new(config: Arc<Config>) -> Self {
         Self {
             config,
-            pods: BTreeMap::new(),
+            pods: IndexMap::new(),
             pods_listed: false,
             waits: HashMap::new(),
             terminating: HashMap::new(),

@@ -6,6 +6,7 @@
 pub mod attempts;
 pub mod controllers;
 pub mod events;
+pub mod jobs;
 pub mod key;
 pub mod marks;
 pub mod nodes;

@@ -16,8 +16,9 @@ mod tests;
 mod view;
 mod waiting_pods;
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
+use indexmap::IndexMap;
 use jiff::{SignedDuration, Timestamp};
 pub use profile::NodeProfile;
 pub use view::{NodeProblem, NodeView};
@@ -42,7 +43,7 @@ pub struct NodeWatch {
     config: Arc<Config>,
     /// Whether the first lists are complete.
     synced: bool,
-    nodes: HashMap<Key, NodeRecord>,
+    nodes: IndexMap<Key, NodeRecord>,
     waiting_pods: waiting_pods::WaitingPods,
     suppression: suppression::Suppression,
     /// Signals that wait for the next call that can return them.
@@ -54,7 +55,7 @@ impl NodeWatch {
         Self {
             config,
             synced: false,
-            nodes: HashMap::new(),
+            nodes: IndexMap::new(),
             waiting_pods: waiting_pods::WaitingPods::default(),
             suppression: suppression::Suppression::default(),
             outbox: Vec::new(),
@@ -136,10 +137,14 @@ impl NodeWatch {
     fn observe_node(&mut self, change: &Change<Node>, now: Timestamp) {
         match change {
             Change::Listing(_) => Relist::begin(self.nodes.values_mut().map(|node| &mut node.presence), None),
-            Change::Listed(_) => Relist::finish_and_remove(&mut self.nodes, None, |node| &node.presence),
+            Change::Listed(_) => {
+                for key in Relist::finish(self.nodes.iter().map(|(key, node)| (key, &node.presence)), None) {
+                    self.nodes.swap_remove(&key);
+                }
+            }
             Change::Applied(node) => {
                 let key = Key::of(&node.metadata.name);
-                let previous = self.nodes.remove(&key).filter(|old| old.profile.uid == node.metadata.uid);
+                let previous = self.nodes.swap_remove(&key).filter(|old| old.profile.uid == node.metadata.uid);
                 let was_down = previous.as_ref().is_some_and(|old| !old.profile.is_ready);
                 let mut record = previous.unwrap_or_default();
                 record.update(node, &self.config, self.synced, now);
@@ -149,7 +154,7 @@ impl NodeWatch {
                 self.nodes.insert(key, record);
             }
             Change::Deleted(node) => {
-                self.nodes.remove(&Key::of(&node.metadata.name));
+                self.nodes.swap_remove(&Key::of(&node.metadata.name));
             }
         }
     }

@@ -51,7 +51,7 @@ impl Detector {
             if self.ignores_record(record) {
                 census.ignored += u32::from(has_failed || is_shaky);
             } else {
-                census.heeded += u32::from(has_failed || (is_shaky && !record.containers.is_empty()));
+                census.heeded += u32::from(has_failed || (is_shaky && record.containers.is_some()));
             }
             *match record.life {
                 _ if self.is_stuck(pod) => &mut census.failing,

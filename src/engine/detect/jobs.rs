@@ -17,12 +17,13 @@ use crate::{
         owners::Workload,
         state::{
             events::oldest_first,
+            jobs::KeptFacts,
             key::Key,
             pods::Life,
             relist::{Presence, Relist},
         },
     },
-    model::{Change, InvolvedObject, Job, main_container},
+    model::{Change, ContainerStatus, InvolvedObject, Job, main_container},
 };
 
 /// A deleted Job is remembered while its Pods stop, and while its CronJob shows whether it was replaced.
@@ -33,7 +34,7 @@ const REPLACEMENT_WINDOW: SignedDuration = SignedDuration::from_secs(10);
 pub(super) struct JobRecord {
     presence: Presence,
     pub workload: Arc<Workload>,
-    facts: JobFacts,
+    facts: KeptFacts,
     pub outcome: Outcome,
     pub deleted_at: Option<Timestamp>,
     is_ignored: bool,
@@ -49,12 +50,35 @@ struct Stall {
     own_limit: Option<SignedDuration>,
     pod_limit: Option<SignedDuration>,
     cron_job: Option<Key>,
-    pod: Option<(PodRef, Option<ContainerRef>)>,
+    pod: Option<(PodRef, Option<KeptContainer>)>,
+}
+
+/// A container that runs needs only its name.
+#[derive(Clone)]
+enum KeptContainer {
+    Running(String),
+    Other(Box<ContainerRef>),
+}
+
+impl KeptContainer {
+    fn of(status: &ContainerStatus) -> Self {
+        match (&status.state.terminated, &status.state.waiting) {
+            (None, None) => Self::Running(status.name.clone()),
+            _ => Self::Other(Box::new(ContainerRef::current(status))),
+        }
+    }
+
+    fn into_ref(self) -> ContainerRef {
+        match self {
+            Self::Running(name) => ContainerRef { name, ..ContainerRef::default() },
+            Self::Other(container) => *container,
+        }
+    }
 }
 
 impl JobRecord {
     pub fn failure_reason(&self) -> Option<&str> {
-        (self.outcome == Outcome::Failed).then_some(&self.facts.reason)
+        (self.outcome == Outcome::Failed).then_some(self.facts.reason())
     }
 
     pub fn should_be_running(&self) -> bool {
@@ -110,7 +134,7 @@ impl Detector {
         let mut record = JobRecord {
             presence: Presence::new(&job.metadata.namespace),
             workload: Arc::new(Workload::of_job(&job.metadata, &self.config)),
-            facts: facts(job, limit),
+            facts: KeptFacts::of(job, limit),
             outcome: match (job.failure(), job.success()) {
                 (Some(_), _) => Outcome::Failed,
                 (None, Some(_)) => Outcome::Succeeded,
@@ -163,7 +187,7 @@ impl Detector {
     fn job_facts(&self, key: Key) -> Option<JobFacts> {
         let JobRecord { workload, facts, .. } = &**self.jobs.get(&key)?;
         let events = self.events.about(&workload.namespace, "Job", &workload.subject.name, workload.uid());
-        Some(JobFacts { events: oldest_first(events), ..facts.clone() })
+        Some(facts.with(oldest_first(events)))
     }
 
     /// Adds what the Job knows to its Pod's failure, and says whether the failure is to be reported.
@@ -225,8 +249,7 @@ impl Detector {
             return;
         };
         record.outcome = Outcome::Failed;
-        record.facts.reason = "Replaced".into();
-        record.facts.message = "The CronJob deleted this unfinished Job to start its next run".into();
+        record.facts.set_failure("Replaced", "The CronJob deleted this unfinished Job to start its next run");
         record.facts.finished_at = record.deleted_at;
         self.job_failed(key, now);
     }
@@ -238,7 +261,7 @@ impl Detector {
         if let Some(stall) = self.jobs.get_mut(&Key::of(visit.workload.uid())).and_then(|record| record.stall.as_mut())
         {
             stall.pod_limit = run_time::annotated(&visit.pod.metadata);
-            stall.pod = Some((PodRef::named(visit.pod), main_container(visit.pod).map(ContainerRef::current)));
+            stall.pod = Some((PodRef::named(visit.pod), main_container(visit.pod).map(KeptContainer::of)));
         }
     }
 
@@ -277,8 +300,10 @@ impl Detector {
         self.jobs.retain(|key, record| {
             if let Some(stall) = record.stall.as_mut().filter(|stall| stall.deadline.is_due(&self.config, now)) {
                 let mut failure = stall.deadline.fire(record.workload.clone(), Class::Run, Symptom::Stalled, now);
-                (failure.pod, failure.container) =
-                    stall.pod.clone().map_or((None, None), |(pod, container)| (Some(pod), container));
+                (failure.pod, failure.container) = stall
+                    .pod
+                    .clone()
+                    .map_or((None, None), |(pod, container)| (Some(pod), container.map(KeptContainer::into_ref)));
                 stalled.push(failure);
             }
             let is_awaited =
@@ -288,26 +313,5 @@ impl Detector {
         for failure in stalled {
             self.emit(failure, now);
         }
-    }
-}
-
-fn facts(job: &Job, limit: Option<SignedDuration>) -> JobFacts {
-    let failure = job.failure().cloned().unwrap_or_default();
-    JobFacts {
-        reason: failure.reason,
-        message: failure.message,
-        started_at: job.status.start_time,
-        finished_at: failure.last_transition_time.or(job.success().and_then(|success| success.last_transition_time)),
-        backoff_limit: job.spec.backoff_limit,
-        active_deadline_seconds: job.spec.active_deadline_seconds,
-        max_run_seconds: limit.map(|limit| limit.as_secs()),
-        blocks_later_runs: false,
-        longest_earlier_run_seconds: None,
-        completions: job.spec.completions,
-        failed: job.status.failed,
-        succeeded: job.status.succeeded,
-        failed_indexes: job.status.failed_indexes.clone().unwrap_or_default(),
-        managed_by: job.spec.managed_by.clone().filter(|it| it != "kubernetes.io/job-controller").unwrap_or_default(),
-        events: Vec::new(),
     }
 }

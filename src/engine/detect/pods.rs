@@ -94,7 +94,7 @@ impl Detector {
     fn visit(&mut self, pod: &Arc<Pod>, is_gone: bool, now: Timestamp) {
         let key = Key::of(&pod.metadata.uid);
         let workload = self.workloads.of_pod(pod, &self.config);
-        let previous = self.pods.remove(&key);
+        let previous = self.pods.swap_remove(&key);
         let previous_life = previous.as_ref().map(|record| record.life);
         let record = self.refresh(previous, pod, &workload);
         let seen_live = self.pods_listed || previous_life.is_some();
@@ -197,7 +197,7 @@ impl Detector {
             terminating.gone_at.get_or_insert(now);
         }
         self.check_terminating(key, now);
-        self.pods.remove(&key);
+        self.pods.swap_remove(&key);
         self.followed.remove(&key);
         self.attempts.forget(key);
     }

@@ -36,9 +36,12 @@ pub struct PodRecord {
     /// Whether what ended the whole Pod has been emitted.
     pub is_settled: bool,
     pub pre_stop_reported: bool,
-    /// Empty unless a container has restarted or failed.
-    pub containers: Box<[ContainerHistory]>,
+    /// Absent unless a container has restarted or failed.
+    pub containers: Option<Box<Histories>>,
 }
+
+#[derive(Default)]
+pub struct Histories(Vec<ContainerHistory>);
 
 /// What has been seen of a container that has restarted, failed or been unable to start.
 #[derive(Clone)]
@@ -58,16 +61,17 @@ impl PodRecord {
 
     pub fn history(&self, container: &str) -> Option<&ContainerHistory> {
         let name = Key::of(container);
-        self.containers.iter().find(|history| history.name == name)
+        self.containers.as_ref()?.0.iter().find(|history| history.name == name)
     }
 
     pub fn history_mut(&mut self, container: &str) -> &mut ContainerHistory {
         let name = Key::of(container);
-        let index = self.containers.iter().position(|history| history.name == name).unwrap_or_else(|| {
-            let new = ContainerHistory { name, ended: [None; 2], through: 0, waiting: None };
-            self.containers = self.containers.iter().cloned().chain([new]).collect();
-            self.containers.len() - 1
+        let all = &mut self.containers.get_or_insert_default().0;
+        let index = all.iter().position(|history| history.name == name).unwrap_or_else(|| {
+            all.reserve_exact(1);
+            all.push(ContainerHistory { name, ended: [None; 2], through: 0, waiting: None });
+            all.len() - 1
         });
-        &mut self.containers[index]
+        &mut all[index]
     }
 }
