@@ -19,8 +19,8 @@ LABEL org.opencontainers.image.title="Coroner" \
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /coroner /usr/local/bin/coroner
 ENV PATH=/usr/local/bin:/usr/bin:/bin
-# Otherwise each thread's arena keeps the list pages that it once decoded.
-ENV MALLOC_ARENA_MAX=1
+# Otherwise each thread keeps memory of its own, and each table that doubles leaves a hole in the heap.
+ENV MALLOC_ARENA_MAX=1 MALLOC_MMAP_THRESHOLD_=262144
 USER 65532:65532
 EXPOSE 8080
 ENTRYPOINT ["coroner"]
