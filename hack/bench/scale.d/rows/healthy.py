@@ -17,8 +17,8 @@ MEMORY_SHARE, CPU_SHARE = 30, 3
 def load(cluster: Cluster, pods: int) -> None:
     """With the controllers stopped, Nodes need no heartbeat, Pods no ReplicaSet, and Deployments make no more Pods."""
     namespaces = cluster.add_namespaces([f"team-{index}" for index in range(NAMESPACES)])
-    for service in ("controller-manager", "scheduler"):
-        harness("stop", service)
+    for component in ("controller-manager", "scheduler"):
+        harness("stop", component)
     nodes = [f"api-only-{index}" for index in range(-(-pods // PODS_PER_NODE))]
     in_parallel(lambda name: cluster.api.create("/api/v1/nodes", node(name)), nodes)
 
