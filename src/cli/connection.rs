@@ -27,22 +27,22 @@ pub struct Flags {
     pub all_namespaces: bool,
     /// The kubeconfig file [default: $KUBECONFIG, or ~/.kube/config]
     #[arg(long, global = true, value_name = "FILE")]
-    kubeconfig: Option<PathBuf>,
+    pub(super) kubeconfig: Option<PathBuf>,
     /// The kubeconfig context
     #[arg(long, global = true, value_name = "NAME")]
-    context: Option<String>,
+    pub(super) context: Option<String>,
     /// The kubeconfig cluster
     #[arg(long, global = true, value_name = "NAME", hide_short_help = true)]
-    cluster: Option<String>,
+    pub(super) cluster: Option<String>,
     /// The kubeconfig user
     #[arg(long, global = true, value_name = "NAME", hide_short_help = true)]
-    user: Option<String>,
+    pub(super) user: Option<String>,
     /// The API server's address
     #[arg(short, long, global = true, value_name = "URL", hide_short_help = true)]
-    server: Option<http::Uri>,
+    pub(super) server: Option<http::Uri>,
     /// A bearer token, in place of the kubeconfig's credentials
     #[arg(long, global = true, hide_short_help = true)]
-    token: Option<String>,
+    pub(super) token: Option<String>,
     /// Do not check the API server's certificate
     #[arg(long, global = true, hide_short_help = true)]
     insecure_skip_tls_verify: bool,
@@ -87,6 +87,17 @@ impl Flags {
         let flags = [("kubeconfig", &kubeconfig), ("context", &self.context), ("as", &self.impersonate)];
         let given = flags.into_iter().filter_map(|(flag, value)| Some((flag, value.as_deref()?)));
         given.map(|(flag, value)| format!(" --{flag} {}", view::shell_word(value))).collect()
+    }
+
+    /// Which cluster these flags choose, for a person to check.
+    pub fn cluster_in_words(&self) -> String {
+        let current =
+            || self.kubeconfig.as_ref().map_or_else(Kubeconfig::read, Kubeconfig::read_from).ok()?.current_context;
+        let server = self.server.as_ref().and_then(http::Uri::host).map(|host| format!("the cluster at {host}"));
+        server
+            .or_else(|| self.cluster.as_ref().map(|name| format!("cluster {name}")))
+            .or_else(|| self.context.clone().or_else(current).map(|name| format!("context {name}")))
+            .unwrap_or_else(|| "this Pod's cluster".into())
     }
 
     async fn config(&self) -> Result<kube::Config, Error> {

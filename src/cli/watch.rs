@@ -4,6 +4,7 @@
 
 mod ci;
 mod command;
+mod destination;
 mod teller;
 
 use std::{
@@ -22,8 +23,10 @@ use self::{
 use super::{Error, connection::Flags};
 use crate::{
     config::Config,
-    query::{diagnose::Rules, monitor::Monitor, target::Target},
-    view,
+    query::{
+        diagnose::Rules,
+        monitor::{Awaited, Monitor},
+    },
 };
 
 /// How long the command waits for the first lists, and how long for the watching to start at all.
@@ -47,8 +50,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<ExitCode, Error> {
         return super::block_on(until_interrupted(arguments, flags)).map(|()| ExitCode::SUCCESS);
     };
     let name = Path::new(program).file_name().unwrap_or(program).to_string_lossy().into_owned();
-    let mut flags = flags.clone();
-    flags.namespace = flags.namespace.or_else(|| namespace_of(&name, words));
+    let flags = destination::follow(flags, &name, words, |variable| std::env::var(variable).ok());
     let code = super::block_on(async {
         let mut signals = listen()?;
         let mut watching = Watching::start(arguments.clone(), flags, name.clone());
@@ -77,31 +79,11 @@ fn listen() -> Result<Signals, Error> {
     Signals::listen().map_err(|error| Error::Refused(format!("cannot listen for signals: {error}")))
 }
 
-/// The namespace that Helm or kubectl is told to use.
-fn namespace_of(program: &str, words: &[OsString]) -> Option<String> {
-    if !["helm", "kubectl", "oc"].contains(&program.trim_end_matches(".exe")) {
-        return None;
-    }
-    let mut words = words.iter().filter_map(|word| word.to_str()).take_while(|word| *word != "--");
-    let mut namespace = None;
-    while let Some(word) = words.next() {
-        let joined = || ["--namespace=", "-n=", "-n"].into_iter().find_map(|flag| word.strip_prefix(flag));
-        namespace = if matches!(word, "-n" | "--namespace") { words.next() } else { joined().or(namespace) };
-    }
-    namespace.map(str::to_owned)
-}
-
-/// What the command names as `KIND/NAME`, as `kubectl rollout status` and `kubectl wait` do, even in a script.
-fn awaited(command: &[OsString]) -> Vec<Target> {
-    let words = command.iter().filter_map(|word| word.to_str()).flat_map(|word| word.split([' ', '\n', ';']));
-    words.filter(|word| word.contains('/') && !word.contains('*')).map(|word| Target::new(&[word.into()])).collect()
-}
-
 async fn until_interrupted(arguments: &Arguments, flags: &Flags) -> Result<(), Error> {
     let mut signals = listen()?;
     let watch = async {
         let (rules, cluster) = (Rules::new(Config::load(arguments.config.as_deref())?)?, flags.open().await?);
-        let teller = Teller::new(None, cluster.scope.clone(), super::context(flags));
+        let teller = Teller::new(None, cluster.scope.clone(), flags);
         let mut monitor = Monitor::start(&cluster, &rules, false, &teller).await?;
         begin(&mut monitor, &teller).await;
         teller.earlier(&monitor.before().await)?;
@@ -117,7 +99,7 @@ async fn until_interrupted(arguments: &Arguments, flags: &Flags) -> Result<(), E
 
 async fn begin(monitor: &mut Monitor<'_>, teller: &Teller) {
     let slowly = if monitor.begin(FIRST_LISTS).await { "" } else { ", though the cluster is slow to answer" };
-    note(&format!("Watching for failures {}{slowly}.", view::place(teller.scope.as_deref())));
+    note(&format!("Watching for failures {}{slowly}.", teller.place));
 }
 
 /// The thread that watches while a command runs. Each channel also closes if the thread ends.
@@ -169,7 +151,7 @@ async fn watch_command(
     mut ended: oneshot::Receiver<i32>,
 ) -> Result<(), Error> {
     let (rules, cluster) = (Rules::new(Config::load(arguments.config.as_deref())?)?, flags.open().await?);
-    let teller = Teller::new(Some(program), cluster.scope.clone(), super::context(flags));
+    let teller = Teller::new(Some(program), cluster.scope.clone(), flags);
     let mut monitor = Monitor::start(&cluster, &rules, true, &teller).await?;
     begin(&mut monitor, &teller).await;
     let _ = begun.take().map(|begun| begun.send(()));
@@ -180,25 +162,5 @@ async fn watch_command(
         }
     };
     let Ok(code) = code else { return Ok(()) };
-    Ok(teller.account(&monitor.finish(code != 0, &awaited(&arguments.command)).await, code)?)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_namespace_is_taken_only_from_tools_whose_flags_are_known() {
-        for (line, expected) in [
-            ("helm upgrade shop ./chart -n shop --wait", Some("shop")),
-            ("kubectl -n a rollout status deploy/x --namespace=b", Some("b")),
-            ("kubectl -nshop apply -f .", Some("shop")),
-            ("kubectl exec web -- head -n 5", None),
-            ("make -n deploy", None),
-        ] {
-            let (program, words) = line.split_once(' ').unwrap();
-            let words: Vec<_> = words.split(' ').map(OsString::from).collect();
-            assert_eq!(namespace_of(program, &words).as_deref(), expected, "{line}");
-        }
-    }
+    Ok(teller.account(&monitor.finish(code != 0, &Awaited::by(&arguments.command)).await, code)?)
 }

@@ -24,6 +24,8 @@ use crate::{
 };
 
 const MAX_NOTES: usize = 5;
+/// More than fit in an answer.
+const MAX_ROWS: usize = 100;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -111,7 +113,9 @@ impl<'a> Call<'a> {
         let mut reports = cluster.reports(scope, &asked.selector, self, keep).await.map_err(|it| self.in_words(&it))?;
         reports.sort_by_key(|report| Reverse(view::last_seen(report)));
         let total = reports.len();
-        let page = reports.into_iter().skip(asked.offset).map(|report| self.redacted(report));
+        let mut page: Vec<_> = reports.into_iter().skip(asked.offset).take(MAX_ROWS).collect();
+        withheld::withhold_from_outlines(&cluster, self.rules, &mut page).await;
+        let page = page.into_iter().map(|report| self.redacted(report));
         let (rows, shown) = answer::rows(page, now, answer::ROWS_BYTES);
         let next = asked.offset.saturating_add(shown);
         let more = if next < total { format!(" For the next ones, pass offset {next}.") } else { String::new() };
@@ -126,6 +130,8 @@ impl<'a> Call<'a> {
         let notice = current::newer_run(&cluster, &report, context.program).await;
         let page = Page::new(&report, Detail::Stored { others: &others }, &context).with_notice(notice);
         let mut incident = Incident::of(&cluster, &report, self).await;
+        self.withhold_logs(&cluster, incident.root.as_mut_slice()).await;
+        withheld::withhold_from_outlines(&cluster, self.rules, &mut incident.victims).await;
         incident.root.iter_mut().chain(&mut incident.victims).for_each(|it| answer::redact(it, &self.rules.redactor));
         Ok(self.answer("read_log gives the logs that were kept.", &view::markdown(&incident.around(page, &context))))
     }
@@ -210,8 +216,9 @@ impl<'a> Call<'a> {
             target::Error::Unmatched(why) => why,
         })?;
         let position = reports.iter().position(suits).unwrap_or_default();
-        let report =
+        let mut report =
             reports.drain(position..reports.len().min(position + 1)).next().ok_or("There is no such report.")?;
+        self.withhold_logs(cluster, std::slice::from_mut(&mut report)).await;
         Ok((self.redacted(report), reports))
     }
 
@@ -222,6 +229,15 @@ impl<'a> Call<'a> {
                     .into()
             }
             error => self.access.in_words(error),
+        }
+    }
+
+    /// A stored report may be older than its namespace's choice to withhold logs.
+    async fn withhold_logs(&self, cluster: &Cluster, reports: &mut [FailureReport]) {
+        let affected = withheld::affected(cluster, self.rules, reports).await;
+        if !affected.is_empty() {
+            let rules = self.rules.with_those_of(cluster, self).await;
+            affected.into_iter().for_each(|report| withheld::withhold_from(report, &rules));
         }
     }
 

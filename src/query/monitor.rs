@@ -1,5 +1,6 @@
 //! Watches a cluster with the operator's own watches, pipeline and capture, and writes nothing to it.
 
+mod awaited;
 mod drafts;
 mod recorder;
 
@@ -17,15 +18,13 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-pub use self::drafts::Standing;
+pub use self::{awaited::Awaited, drafts::Standing};
 use self::{drafts::Era, recorder::Recorder};
 use super::{
     Notes,
     cluster::{Action, Cluster, Error},
     diagnose::Rules,
-    enrich, live,
-    target::Target,
-    withheld,
+    enrich, live, withheld,
 };
 use crate::{
     api::{FailureReport, Outcome, ReportId, Symptom},
@@ -163,7 +162,7 @@ impl<'a> Monitor<'a> {
 
     /// If what was waited for `has_failed`, whatever is still Pending, unready or running is explained too, and so
     /// are the `awaited` subjects, whenever their trouble began.
-    pub async fn finish(mut self, has_failed: bool, awaited: &[Target]) -> Account {
+    pub async fn finish(mut self, has_failed: bool, awaited: &Awaited) -> Account {
         if has_failed && self.has_an_end {
             sleep(CATCH_UP).await;
             self.recorder.stop_waiting();
@@ -177,15 +176,16 @@ impl<'a> Monitor<'a> {
         during.sort_by_key(|it| (view::is_over(&it.report), it.standing != Standing::Failed));
 
         before.retain(|it| !view::is_over(&it.report));
-        let is_awaited = |old: &Sighting| {
-            let is_failing_anew = during.iter().any(|new| new.report.spec.subject == old.report.spec.subject);
-            has_failed && !is_failing_anew && awaited.iter().any(|target| target.names(&old.report))
-        };
-        let (explained, mut before): (Vec<_>, Vec<_>) = before.into_iter().partition(is_awaited);
         let only_runs_on = |it: &Sighting| {
             it.standing != Standing::Failed
                 && it.report.spec.occurrences.iter().all(|it| it.symptom == Symptom::Stalled)
         };
+        let is_awaited = |old: &Sighting| {
+            let is_failing_anew = during.iter().any(|new| new.report.spec.subject == old.report.spec.subject);
+            let is_named = awaited.names(&old.report) || (awaited.names_release_of(&old.report) && !only_runs_on(old));
+            has_failed && !is_failing_anew && is_named
+        };
+        let (explained, mut before): (Vec<_>, Vec<_>) = before.into_iter().partition(is_awaited);
         before.retain(|it| !only_runs_on(it));
 
         let drafts = self.recorder.drafts.lock();

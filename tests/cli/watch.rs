@@ -59,7 +59,11 @@ fn signals_are_passed_on_and_the_command_decides_when_to_end() {
     let mut child = command(CORONER, &["watch", "--", "/bin/sh", "-c", script]).process_group(0).spawn().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     assert_eq!(lines.next().unwrap(), "ready");
-    for name in ["INT", "HUP", "QUIT", "USR1", "TERM"] {
+    // What the tests themselves ignore, as in a script's background, the command ignores too.
+    let is_heard = |name: &&str| {
+        !run("/bin/sh", &["-c", &format!("trap 'echo heard' {name}; kill -{name} $$")], b"").stdout.is_empty()
+    };
+    for name in ["INT", "HUP", "QUIT", "USR1", "TERM"].into_iter().filter(is_heard) {
         Command::new("/bin/sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap();
         assert_eq!(lines.next().unwrap(), name);
     }
@@ -68,8 +72,10 @@ fn signals_are_passed_on_and_the_command_decides_when_to_end() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_command_under_nohup_still_ignores_a_hang_up() {
-    let script = "trap '' HUP; exec \"$0\" watch -- /bin/sh -c 'kill -HUP $$ $PPID; echo alive'";
-    let ran = run("/bin/sh", &["-c", script, CORONER], b"");
-    assert_eq!((ran.code, ran.stdout.as_str()), (0, "alive\n"));
+fn a_signal_that_is_ignored_stays_ignored_by_the_command() {
+    for name in ["HUP", "INT", "QUIT", "TERM", "USR1", "USR2"] {
+        let script = format!("trap '' {name}; exec \"$0\" watch -- /bin/sh -c 'kill -{name} $$ $PPID; echo alive'");
+        let ran = run("/bin/sh", &["-c", &script, CORONER], b"");
+        assert_eq!((ran.code, ran.stdout.as_str()), (0, "alive\n"), "{name}");
+    }
 }

@@ -67,4 +67,16 @@ fn an_assistant_lists_explains_reads_and_diagnoses_with_its_callers_rights() {
     let ticket = run(command(BINARY).args(["explain", "-n", &namespace.name, "deploy/db", "-o", "markdown"]), "");
     let (root, victims) = ticket.split_once("### Victim: DependencyUnreachable of job/client").unwrap();
     assert!(root.contains("/etc/db/settings.conf") && victims.contains("> dial tcp db:5432"), "{ticket}");
+
+    kubectl(&["annotate", "namespace", &namespace.name, "coroner.dev/logs=diagnosis-only"]);
+    let calls = json!([
+        ["list_failures", {}],
+        ["read_log", {"target": "job/train"}],
+        ["explain_failure", {"target": "job/train"}],
+        ["explain_failure", {"target": "job/client"}],
+        ["explain_failure", {"target": "deploy/db"}],
+    ]);
+    let said = run(command("hack/mcp-client").args(server), &calls.to_string());
+    let logged = ["shard 200", "> dial tcp", "No such file or directory"];
+    assert!(said.contains("MissingFile") && !logged.iter().any(|text| said.contains(text)), "{said}");
 }

@@ -22,7 +22,7 @@ pub async fn run(program: &OsString, arguments: &[OsString], signals: &mut Signa
         tokio::select! {
             // The Ctrl-C that ended the command must not be left over, to cut the explanation short.
             biased;
-            signal = signals.next() => signal.pass_to(&child),
+            signal = signals.next() => signals.pass_on(&signal, &child),
             status = child.wait() => return status.map(platform::exit_code).map_err(failed),
         }
     }
@@ -39,40 +39,55 @@ mod platform {
 
     pub struct Signal(Number);
 
-    pub struct Signals(Vec<(Number, unix::Signal)>);
+    pub struct Signals {
+        streams: Vec<(Number, unix::Signal)>,
+        /// Those that the terminal is taken to have sent once.
+        left_to_terminal: Vec<Number>,
+    }
 
     impl Signals {
         pub fn listen() -> io::Result<Self> {
             let all = [Number::INT, Number::TERM, Number::HUP, Number::QUIT, Number::USR1, Number::USR2];
-            let wanted = all.into_iter().filter(|number| *number != Number::HUP || !is_under_nohup());
+            let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+            let wanted = all.into_iter().filter(|number| !is_ignored(*number, &status));
             let listen = |number: Number| Ok((number, unix::signal(SignalKind::from_raw(number.as_raw()))?));
-            wanted.map(listen).collect::<io::Result<_>>().map(Self)
+            Ok(Self { streams: wanted.map(listen).collect::<io::Result<_>>()?, left_to_terminal: Vec::new() })
         }
 
         pub async fn next(&mut self) -> Signal {
             std::future::poll_fn(|context| {
-                let mut ready =
-                    self.0.iter_mut().filter_map(|(number, it)| it.poll_recv(context).is_ready().then_some(*number));
+                let mut ready = self
+                    .streams
+                    .iter_mut()
+                    .filter_map(|(number, it)| it.poll_recv(context).is_ready().then_some(*number));
                 ready.next().map_or(std::task::Poll::Pending, |number| Signal(number).into())
             })
             .await
+        }
+
+        pub(super) fn pass_on(&mut self, &Signal(number): &Signal, child: &Child) {
+            if self.leaves_to_terminal(number, is_in_foreground()) {
+                return;
+            }
+            if let Some(pid) = child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)) {
+                // It fails only if the command has just ended.
+                let _ = process::kill_process(pid, number);
+            }
+        }
+
+        /// A terminal sends Ctrl-C to both, and many tools take a second one as an order to skip their clean-up.
+        /// The sender is not known, so one that is repeated is passed on: the command may have had neither.
+        fn leaves_to_terminal(&mut self, number: Number, is_in_foreground: bool) -> bool {
+            let is_typed = is_in_foreground && [Number::INT, Number::QUIT].contains(&number);
+            let is_left = is_typed && !self.left_to_terminal.contains(&number);
+            self.left_to_terminal.extend(is_left.then_some(number));
+            is_left
         }
     }
 
     impl Signal {
         pub fn exit_code(&self) -> i32 {
             KILLED + self.0.as_raw()
-        }
-
-        /// A terminal sends Ctrl-C to both, and many tools take a second one as an order to skip their clean-up.
-        pub(super) fn pass_to(&self, child: &Child) {
-            let is_from_terminal = [Number::INT, Number::QUIT].contains(&self.0) && is_in_foreground();
-            if let Some(pid) =
-                child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)).filter(|_| !is_from_terminal)
-            {
-                // It fails only if the command has just ended.
-                let _ = process::kill_process(pid, self.0);
-            }
         }
     }
 
@@ -82,15 +97,34 @@ mod platform {
     }
 
     /// To listen for a signal that is ignored would stop the command from inheriting that. Only Linux tells.
-    fn is_under_nohup() -> bool {
-        let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    fn is_ignored(number: Number, status: &str) -> bool {
         let ignored =
             status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-        ignored.is_some_and(|mask| mask >> (Number::HUP.as_raw() - 1) & 1 == 1)
+        ignored.is_some_and(|mask| mask >> (number.as_raw() - 1) & 1 == 1)
     }
 
     pub fn exit_code(status: ExitStatus) -> i32 {
         status.code().unwrap_or_else(|| KILLED + status.signal().unwrap_or_default())
+    }
+
+    #[cfg(test)]
+    mod tests {
+        use super::*;
+
+        #[test]
+        fn only_the_first_of_a_signal_that_can_be_typed_is_left_to_the_terminal() {
+            let mut signals = Signals { streams: Vec::new(), left_to_terminal: Vec::new() };
+            assert!(!signals.leaves_to_terminal(Number::INT, false));
+            let sent = [Number::TERM, Number::INT, Number::INT, Number::QUIT, Number::QUIT];
+            assert_eq!(sent.map(|number| signals.leaves_to_terminal(number, true)), [false, true, false, true, false]);
+        }
+
+        #[test]
+        fn each_signal_has_its_own_bit_in_the_mask() {
+            let status = "SigBlk:\t0000000000000001\nSigIgn:\t0000000000001006\n";
+            let all = [Number::HUP, Number::INT, Number::QUIT, Number::TERM];
+            assert_eq!(all.map(|number| is_ignored(number, status)), [false, true, true, false]);
+        }
     }
 }
 
@@ -115,15 +149,15 @@ mod platform {
                 _ = self.1.recv() => Signal,
             }
         }
+
+        /// The console has given it to the command as well.
+        pub(super) fn pass_on(&mut self, _: &Signal, _: &Child) {}
     }
 
     impl Signal {
         pub fn exit_code(&self) -> i32 {
             KILLED + 2
         }
-
-        /// The console has given it to the command as well.
-        pub(super) fn pass_to(&self, _: &Child) {}
     }
 
     pub fn exit_code(status: ExitStatus) -> i32 {

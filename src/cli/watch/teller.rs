@@ -11,7 +11,10 @@ use jiff::Timestamp;
 use super::ci;
 use crate::{
     api::FailureReport,
-    cli::screen::{self, Columns, Screen},
+    cli::{
+        connection::Flags,
+        screen::{self, Columns, Screen},
+    },
     query::{
         Notes,
         monitor::{Account, Sighting, Standing},
@@ -24,11 +27,14 @@ use crate::{
 const MAX_PAGES: usize = 10;
 const MAX_NOTES: usize = 100;
 const MAX_ROWS: usize = 20;
+const MAX_SUSPECTS: usize = 3;
 
 pub struct Teller {
     /// The command's name. Its arguments may hold secrets.
     program: Option<String>,
-    pub scope: Option<String>,
+    scope: Option<String>,
+    /// The namespace and the cluster, in words.
+    pub place: String,
     context: Context,
     /// Each diagnosis would repeat them.
     noted: RefCell<HashSet<String>>,
@@ -52,8 +58,10 @@ impl Notes for Teller {
 }
 
 impl Teller {
-    pub fn new(program: Option<&str>, scope: Option<String>, context: Context) -> Self {
-        Self { program: program.map(str::to_owned), scope, context, noted: RefCell::default() }
+    pub fn new(program: Option<&str>, scope: Option<String>, flags: &Flags) -> Self {
+        let place = format!("{} of {}", view::place(scope.as_deref()), flags.cluster_in_words());
+        let context = crate::cli::context(flags);
+        Self { program: program.map(str::to_owned), scope, place, context, noted: RefCell::default() }
     }
 
     /// A command keeps standard output to itself.
@@ -86,6 +94,16 @@ impl Teller {
             }
         };
         self.page(report, notice).with_victims(&view::victims(report, account.during.iter().map(|it| &it.report)))
+    }
+
+    /// A command that is run again may make nothing new, and fail on what it left the first time.
+    fn suspects(&self, account: &Account, code: i32) -> Vec<Page> {
+        if code == 0 || !account.during.is_empty() {
+            return Vec::new();
+        }
+        let program = self.program.as_deref().unwrap_or_default();
+        let notice = format!("This began before {program} did, and may be unrelated.");
+        account.before.iter().take(MAX_SUSPECTS).map(|report| self.page(report, Some(notice.clone()))).collect()
     }
 
     fn show(&self, page: &Page) -> io::Result<()> {
@@ -121,6 +139,8 @@ impl Teller {
     pub fn account(&self, account: &Account, code: i32) -> io::Result<()> {
         let program = self.program.as_deref().unwrap_or_default();
         self.earlier(&account.before)?;
+        let suspects = self.suspects(account, code);
+        suspects.iter().try_for_each(|page| self.show(page))?;
         let news = account.during.iter().filter(|it| it.is_news).take(MAX_PAGES);
         news.into_iter().try_for_each(|sighting| self.show(&self.page_of(sighting, account)))?;
 
@@ -130,22 +150,27 @@ impl Teller {
         if !account.is_complete {
             note("warning: not everything could be watched, so there may be more");
         } else if code != 0 && account.during.is_empty() {
-            let place = self.scope.as_ref().map_or("in the cluster".into(), |name| format!("in namespace {name}"));
-            self.say(&format!(
-                "\n{}",
-                screen::line(&format!("{ending}. No new failure was seen {place} while it ran."))
-            ))?;
+            let hint =
+                if suspects.is_empty() { "" } else { " It may have waited for what was already failing, above." };
+            let verdict = format!("{ending}. No new failure was seen {} while it ran.{hint}", self.place);
+            self.say(&format!("\n{}", screen::line(&verdict)))?;
         }
         if ci::is_github_actions() {
-            self.tell_github(account, code);
+            self.tell_github(account, suspects, code);
         }
         Ok(())
     }
 
-    fn tell_github(&self, account: &Account, code: i32) {
-        let pages: Vec<_> =
-            account.during.iter().take(MAX_PAGES).map(|sighting| self.page_of(sighting, account)).collect();
-        let level = |page: &Page| if code != 0 && !page.is_over { "error" } else { "warning" };
+    fn tell_github(&self, account: &Account, suspects: Vec<Page>, code: i32) {
+        let is_to_blame = code != 0 && suspects.is_empty();
+        let pages: Vec<_> = account
+            .during
+            .iter()
+            .take(MAX_PAGES)
+            .map(|sighting| self.page_of(sighting, account))
+            .chain(suspects)
+            .collect();
+        let level = |page: &Page| if is_to_blame && !page.is_over { "error" } else { "warning" };
         let annotations: String = pages.iter().map(|page| ci::annotation(level(page), page)).collect();
         if !annotations.is_empty() {
             // The runner reads both streams, and a later step may parse the output of a command that succeeded.
@@ -159,5 +184,24 @@ impl Teller {
         {
             note(&format!("warning: cannot write the step summary: {error}"));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn earlier_failures_are_explained_only_if_a_command_fails_with_nothing_new() {
+        let mut flags = Flags::default();
+        flags.context = Some("prod".into());
+        let teller = Teller::new(Some("helm"), Some("shop".into()), &flags);
+        assert_eq!(teller.place, "in namespace shop of context prod");
+
+        let report = crate::view::tests::incident("missing-file");
+        let mut account = Account { during: Vec::new(), before: vec![report.clone(); 5], is_complete: true };
+        assert_eq!([0, 1].map(|code| teller.suspects(&account, code).len()), [0, 3]);
+        account.during.push(Sighting { report, standing: Standing::Failed, is_news: true, began_earlier: false });
+        assert!(teller.suspects(&account, 1).is_empty());
     }
 }
