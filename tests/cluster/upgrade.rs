@@ -25,7 +25,7 @@ mod alone {
     fn upgrade_with_reports_stored(flag: &str) {
         let _alone = Alone::begin();
         let namespace = Namespace::solo("upgrade");
-        let config = json!({"watch": {"namespaces": [namespace.name]}, "reports": {"retention": "36500d"}});
+        let config = json!({"watch": {"namespaces": [namespace.name]}, "reports": {"retention": "3000d"}});
         let values = merged(test_values(), json!({"replicas": 0, "crds": {"enabled": true}, "config": config}));
         let helm = |args: &[&str], input: &str| run(command("helm").args(["-n", &namespace.name]).args(args), input);
 
