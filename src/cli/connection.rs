@@ -91,8 +91,13 @@ impl Flags {
 
     /// Which cluster these flags choose, for a person to check.
     pub fn cluster_in_words(&self) -> String {
-        let current =
-            || self.kubeconfig.as_ref().map_or_else(Kubeconfig::read, Kubeconfig::read_from).ok()?.current_context;
+        let current = || {
+            self.kubeconfig
+                .as_ref()
+                .map_or_else(kube::config::Kubeconfig::read, kube::config::Kubeconfig::read_from)
+                .ok()?
+                .current_context
+        };
         let server = self.server.as_ref().and_then(http::Uri::host).map(|host| format!("the cluster at {host}"));
         server
             .or_else(|| self.cluster.as_ref().map(|name| format!("cluster {name}")))
