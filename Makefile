@@ -1,6 +1,6 @@
 # `make` lists the targets. docs/contributing.md has more.
 BINARY := $(or $(CARGO_TARGET_DIR),target)/debug/coroner
-IMAGE ?= coroner:0.1.0
+IMAGE ?= coroner:0.2.0
 
 .PHONY: help build demo demo-down test lint test-cluster test-faults test-image generate image
 .PHONY: bench bench-capture bench-diagnose

@@ -8,7 +8,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: coroner
     app.kubernetes.io/name: coroner
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -25,7 +25,7 @@ metadata:
   labels:
     app.kubernetes.io/name: coroner
     app.kubernetes.io/instance: "coroner"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -35,7 +35,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: coroner
     app.kubernetes.io/name: coroner
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 data:
   config.yaml: |
     leaderElection:
@@ -47,7 +47,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: coroner
     app.kubernetes.io/name: coroner
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: coroner
 rules:
   - apiGroups:
@@ -243,7 +243,7 @@ metadata:
   labels:
     app.kubernetes.io/name: coroner
     app.kubernetes.io/instance: "coroner"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
   - apiGroups: [coroner.dev]
@@ -260,7 +260,7 @@ metadata:
   labels:
     app.kubernetes.io/name: coroner
     app.kubernetes.io/instance: "coroner"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - apiGroups: [coroner.dev]
@@ -276,7 +276,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: coroner
     app.kubernetes.io/name: coroner
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: coroner
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -293,7 +293,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: coroner
     app.kubernetes.io/name: coroner
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: coroner
   namespace: coroner
 rules:
@@ -319,7 +319,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: coroner
     app.kubernetes.io/name: coroner
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
   name: coroner
   namespace: coroner
 roleRef:
@@ -339,7 +339,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: coroner
     app.kubernetes.io/name: coroner
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   # Only ever scraped, and a replica that is not ready has the metrics that say why.
   clusterIP: None
@@ -360,7 +360,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: coroner
     app.kubernetes.io/name: coroner
-    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 2
   revisionHistoryLimit: 3
@@ -379,7 +379,7 @@ spec:
       labels:
         app.kubernetes.io/instance: coroner
         app.kubernetes.io/name: coroner
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       annotations:
         checksum/config: 2e7e2cc22e03cfc0f123c748e91aaceb6f173ccb2fee0a1707cb4feb864def6c
     spec:
@@ -408,7 +408,7 @@ spec:
               app.kubernetes.io/name: coroner
       containers:
         - name: coroner
-          image: "coroner:0.1.0"
+          image: "coroner:0.2.0"
           imagePullPolicy: IfNotPresent
           args: [run, --config, /etc/coroner/config.yaml, --listen, "0.0.0.0:8080"]
           terminationMessagePolicy: FallbackToLogsOnError
