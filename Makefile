@@ -1,4 +1,4 @@
-# `make` lists the targets. docs/contributing.md has more.
+# `make` lists the targets. docs/internals/contributing.md has more.
 BINARY := $(or $(CARGO_TARGET_DIR),target)/debug/coroner
 IMAGE ?= coroner:0.2.0
 

@@ -41,7 +41,7 @@ spec:
                 items:
                   properties:
                     cause:
-                      description: A built-in cause, or your own in UpperCamelCase.
+                      description: A built-in cause, or your own in UpperCamelCase. It becomes a metric label.
                       type: string
                     confidence:
                       default: High
@@ -58,7 +58,9 @@ spec:
                       description: True when the line shows only that another worker of the same run failed first.
                       type: boolean
                     match:
-                      description: Regular expressions, of which one must match a line. Case is ignored.
+                      description: >-
+                        Regular expressions, of which one must match a line. Case is ignored. Put the
+                        one with the most groups first.
                       items:
                         type: string
                       type: array
@@ -69,16 +71,16 @@ spec:
                       type: string
                     priority:
                       default: 80
-                      description: >-
-                        From 0 to 100; the higher wins among lines of one error. Built-in rules stay
-                        below 80.
+                      description: |-
+                        From 0 to 100; the higher wins among lines of one error. Built-in rules stay below 80. Use 40 or more
+                        for a cause, 20 to 39 for only a kind of trouble such as "cannot connect", and less for a mere crash.
                       format: int64
                       maximum: 255.0
                       minimum: 0.0
                       type: integer
                     runbook:
                       default: ""
-                      description: A link to your own instructions.
+                      description: An `http` or `https` link to your own instructions.
                       type: string
                     source:
                       default: Log
@@ -104,9 +106,9 @@ spec:
                       type: string
                     tags:
                       default: []
-                      description: >-
-                        What else is true of a match, which lets Coroner check it against the Pod's
-                        spec.
+                      description: |-
+                        What else is true of a match, which lets Coroner check it against the Pod's spec. A rule that replaces a
+                        built-in one of the same cause keeps its tags, except `NeedsOperand` and `NeedsOwnFrame`.
                       items:
                         description: What is true of a rule's matches.
                         enum:

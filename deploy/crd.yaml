@@ -850,7 +850,9 @@ spec:
                     type: string
                 type: object
               occurrences:
-                description: "The evidence, oldest first: the first occurrence, the latest, and one for each distinct symptom or cause."
+                description: |-
+                  The evidence, oldest first: the first occurrence, the latest, and one for each distinct symptom, cause or
+                  revision, up to 8.
                 items:
                   description: One failure and its evidence.
                   properties:
@@ -1718,7 +1720,8 @@ spec:
                     symptom:
                       description: |-
                         What Kubernetes showed: Exited, CannotStart, HookFailed, Pending, Rejected, Evicted, Preempted, Stopped,
-                        CannotCreatePods, NeverReady, StuckTerminating, SidecarRunning, Stalled or Requested.
+                        CannotCreatePods, NeverReady, NoLongerReady, RolloutStalled, StuckTerminating, SidecarRunning, Stalled,
+                        ScheduleMissed, Misconfigured or Requested.
                       type: string
                     termination:
                       description: How that container instance ended.
@@ -1994,7 +1997,7 @@ spec:
                 - confidence
                 type: object
               findings:
-                description: Other findings.
+                description: Up to four other findings.
                 items:
                   description: A cause, with its proof.
                   properties:
@@ -2073,7 +2076,9 @@ spec:
                 nullable: true
                 type: string
               observedGeneration:
-                description: The generation of `spec` that this status describes.
+                description: |-
+                  The generation of `spec` that this status describes. The status is written after the spec, so a script that
+                  reads both should wait until this equals `metadata.generation`.
                 format: int64
                 nullable: true
                 type: integer
@@ -2312,7 +2317,7 @@ spec:
                 items:
                   properties:
                     cause:
-                      description: A built-in cause, or your own in UpperCamelCase.
+                      description: A built-in cause, or your own in UpperCamelCase. It becomes a metric label.
                       type: string
                     confidence:
                       default: High
@@ -2329,7 +2334,9 @@ spec:
                       description: True when the line shows only that another worker of the same run failed first.
                       type: boolean
                     match:
-                      description: Regular expressions, of which one must match a line. Case is ignored.
+                      description: >-
+                        Regular expressions, of which one must match a line. Case is ignored. Put the
+                        one with the most groups first.
                       items:
                         type: string
                       type: array
@@ -2340,16 +2347,16 @@ spec:
                       type: string
                     priority:
                       default: 80
-                      description: >-
-                        From 0 to 100; the higher wins among lines of one error. Built-in rules stay
-                        below 80.
+                      description: |-
+                        From 0 to 100; the higher wins among lines of one error. Built-in rules stay below 80. Use 40 or more
+                        for a cause, 20 to 39 for only a kind of trouble such as "cannot connect", and less for a mere crash.
                       format: int64
                       maximum: 255.0
                       minimum: 0.0
                       type: integer
                     runbook:
                       default: ""
-                      description: A link to your own instructions.
+                      description: An `http` or `https` link to your own instructions.
                       type: string
                     source:
                       default: Log
@@ -2375,9 +2382,9 @@ spec:
                       type: string
                     tags:
                       default: []
-                      description: >-
-                        What else is true of a match, which lets Coroner check it against the Pod's
-                        spec.
+                      description: |-
+                        What else is true of a match, which lets Coroner check it against the Pod's spec. A rule that replaces a
+                        built-in one of the same cause keeps its tags, except `NeedsOperand` and `NeedsOwnFrame`.
                       items:
                         description: What is true of a rule's matches.
                         enum:

@@ -9,6 +9,7 @@ mod connection;
 mod diagnose;
 mod explain;
 mod generate;
+mod help;
 mod list;
 mod logs;
 mod mcp;
@@ -60,22 +61,27 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// List recent failures, newest first
-    #[command(visible_alias = "ls", alias = "get")]
+    #[command(visible_alias = "ls", alias = "get", after_long_help = help::LIST)]
     List(list::Arguments),
     /// Show why something failed: the cause, the proof and the next steps
-    #[command(alias = "describe")]
+    #[command(alias = "describe", after_long_help = help::EXPLAIN)]
     Explain(explain::Arguments),
     /// Print the log that was kept of a failed container
+    #[command(after_long_help = help::LOGS)]
     Logs(logs::Arguments),
     /// Approve a remediation that is waiting for a person
+    #[command(after_long_help = help::APPROVE)]
     Approve(approve::Arguments),
     /// Stop the alerts of a workload, namespace or node for a time; reports are still made
+    #[command(after_long_help = help::MUTE)]
     Mute(mute::Arguments),
     /// End a mute early
     Unmute(mute::Subject),
     /// Diagnose saved objects and logs, or the cluster as it is now; changes nothing
+    #[command(after_long_help = help::DIAGNOSE)]
     Diagnose(diagnose::Arguments),
     /// Explain failures as they happen, or why a command such as `helm upgrade` failed; needs no operator
+    #[command(after_long_help = help::WATCH)]
     Watch(watch::Arguments),
     /// Serve an assistant through the Model Context Protocol, on standard input and output; only reads
     Mcp(mcp::Arguments),
@@ -91,7 +97,7 @@ enum Command {
         listen: SocketAddr,
     },
     /// Print a completion script for a shell
-    #[command(alias = "completion")]
+    #[command(alias = "completion", after_long_help = help::COMPLETIONS)]
     Completions { shell: Shell },
     /// Print a file that is generated from the source
     #[command(hide = true)]

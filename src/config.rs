@@ -1,6 +1,6 @@
 //! The configuration file. Every key is optional, and an unknown key is an error that names it.
 //!
-//! Doc comments on fields become `docs/configuration.md`.
+//! Doc comments on fields become `docs/reference/configuration.md`.
 
 mod logs;
 mod notifications;

@@ -1,4 +1,4 @@
-//! Imports run one way, as docs/architecture.md says, and the engine stays pure.
+//! Imports run one way, as docs/internals/architecture.md says, and the engine stays pure.
 
 #![cfg(test)]
 

@@ -1,15 +1,16 @@
-# The operator's configuration file; docs/configuration.md lists the keys. The chart also reads it, to grant only the
-# permissions that it calls for.
+# The operator's configuration file; docs/reference/configuration.md lists the keys. A change restarts the operator. The
+# chart also reads it, to grant only the permissions that it calls for.
 config: {}
 
 image:
-  # No image is published. docs/install.md shows how to build and push one.
+  # No image is published. docs/tasks/install.md shows how to build and push one.
   repository: coroner
   # The default is the chart's appVersion.
   tag: ""
   # Such as sha256:…, to pin the image.
   digest: ""
   pullPolicy: IfNotPresent
+# Secrets for pulling the image, which a cordon's probe Pods get too.
 imagePullSecrets: []
 
 # Replaces the name of the release's objects.
@@ -22,13 +23,14 @@ crds:
   keep: true
 
 rbac:
+  # Makes the operator's roles and their bindings.
   create: true
   # Lets the built-in `view` role read reports and rules, and `edit` write rules and ask for and delete reports.
   # This takes two ClusterRoles.
   aggregate: true
-  # Lets Coroner get workflow engines' runs, to learn whether a failed step will be retried. See docs/engines.md.
+  # Lets Coroner get workflow engines' runs, to learn whether a failed step will be retried.
   engines: true
-  # Lets Coroner look up what lies behind a failure, such as ConfigMaps' metadata and claims. See docs/security.md.
+  # Lets Coroner look up what lies behind a failure, such as ConfigMaps' metadata and claims.
   lookups: true
 
 serviceAccount:
@@ -46,6 +48,7 @@ podDisruptionBudget:
 # A failure reporter is needed most when the cluster is short of room, so give it a high priority.
 priorityClassName: ""
 
+# For each replica. There is no CPU limit, because throttling would delay reading logs that are about to vanish.
 resources:
   requests:
     cpu: 20m
@@ -83,11 +86,13 @@ envFrom: []
 volumes: []
 volumeMounts: []
 
+# Allows only metrics in, and only the ports below out.
 networkPolicy:
   enabled: false
   # The peers that may read /metrics. The default is any.
   metricsFrom: []
   # DNS, which OpenShift serves on 5353, and HTTPS. Ports that the archive's and notifications' URLs name are added.
+  # Add a proxy's port yourself, and a Service's target port if it differs.
   egress:
     - ports:
         - {port: 53, protocol: UDP}
@@ -109,14 +114,16 @@ networkPolicy:
       ports:
         - {port: 988, protocol: TCP}
 
-# These two need the Prometheus operator. kube-prometheus-stack finds them by the label `release: ITS-RELEASE-NAME`.
+# Needs the Prometheus operator. kube-prometheus-stack finds this and the rules by the label
+# `release: ITS-RELEASE-NAME`.
 serviceMonitor:
   enabled: false
   labels: {}
   interval: 15s
   relabelings: []
   metricRelabelings: []
-# With config.notifications.alertmanager, the rules on workloads, runs and nodes are left out: those alerts are pushed.
+# Needs the Prometheus operator. With config.notifications.alertmanager, the rules on workloads, runs and nodes are left
+# out: those alerts are pushed.
 prometheusRule:
   enabled: false
   labels: {}
@@ -124,7 +131,7 @@ prometheusRule:
   failedRunWindowSeconds: 3600
   # Labels that your Prometheus adds to series, and that alerts should keep.
   keepLabels: [cluster]
-  # Labels to add to every alert.
+  # Labels to add to every alert. Pushed alerts get those that are not templates.
   alertLabels: {}
   # The names of alerts to leave out.
   disabled: []
@@ -138,7 +145,7 @@ dashboard:
     grafana_dashboard: "1"
   annotations: {}
 
-# The web page, as a Deployment with no rights of its own. Visitors need a bearer token: see docs/ui.md.
+# The web page, as a Deployment with no rights of its own. Visitors need a bearer token: see docs/tasks/ui.md.
 ui:
   enabled: false
   replicas: 1

@@ -70,6 +70,7 @@ describe() {
     aws) conda=awscli=2 suits="prints aws-cli.2. --version" ;;
     ruff) conda=ruff=0.16.9 suits="prints 0.16. --version" ;;
     mypy) conda=mypy=2.3.0 suits="prints mypy.2.3. --version" ;;
+    python3) conda=python=3.11 suits="prints Python.3.1[1-9] --version" ;;
     uv) conda=uv=0.12.21 ;;
     actionlint) conda=actionlint=1.7.12 ;;
     cargo-deny) conda=cargo-deny=0.19.0 suits="prints 0.19. --version" ;;

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# The settings and messages that every script under hack/ shares. docs/contributing.md describes the settings.
+# The settings and messages that every script under hack/ shares. docs/internals/contributing.md describes the settings.
 set -euo pipefail
 
 HACK=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -40,7 +40,7 @@ await() {
 
 require_linux() {
   [ "$(uname -s)" = Linux ] || die "the test cluster runs real kubelets, so it needs Linux." \
-    "Use a Linux VM, or give 'make demo' a cluster of your own (see docs/install.md)."
+    "Use a Linux VM, or give 'make demo' a cluster of your own (see docs/tasks/install.md)."
 }
 
 require_root_or_sudo() {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 macro_rules! causes {
     ($($name:ident,)*) => {
-        /// The most specific thing that the evidence shows. `docs/causes.md` describes each.
+        /// The most specific thing that the evidence shows. `docs/reference/causes.md` describes each.
         #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[serde(from = "String", into = "String")]
         pub enum Cause {

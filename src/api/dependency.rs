@@ -52,13 +52,18 @@ open_enum! {
     /// How the other end stands.
     #[derive(Default)]
     pub enum DependencyState {
+        /// No Service has that name. `similar` names near misses.
         NoSuchService,
+        /// The Service lacks that port.
         NoSuchPort,
-        /// The Service does not fit the Pods meant for it.
+        /// The Service does not fit the Pods meant for it, and is the root.
         Misconfigured,
+        /// The workload behind the address wants no Pod, and is the root.
         ScaledToZero,
+        /// No Pod behind the address is Ready. The root is their workload, its own root, or a failing node that has
+        /// them all.
         NoReadyEndpoints,
-        /// It had a Ready endpoint when the connection failed.
+        /// A Pod was Ready when the connection failed, which points to the network. See `networkPolicies`.
         #[default]
         Healthy,
         /// A name did not resolve, though its Service exists and the cluster's DNS shows no fault.

@@ -14,10 +14,11 @@ pub const NODE_LABEL: &str = "coroner.dev/node";
 pub const ROOT_LABEL: &str = "coroner.dev/root";
 /// Annotation on a report from `diagnose`: `describe` or `events`, when that output of kubectl's was all there was.
 pub const READ_FROM_ANNOTATION: &str = "coroner.dev/read-from";
-/// On a report from a paste, when nothing said that the text taken for its log is one.
+/// Annotation on a report from a paste, when nothing said that the text taken for its log is one.
 pub const LOG_ASSUMED_ANNOTATION: &str = "coroner.dev/log-assumed";
 
-/// Annotation on a Pod, an owner of it, a template or a Namespace: `"true"` stops reports and alerts.
+/// Annotation on a Pod, a ReplicaSet, a workload, its template, a Service or a Namespace: `"true"` stops reports and
+/// alerts. On a Pod or a ReplicaSet, it silences the workload only while no other Pod of it is failing.
 pub const IGNORE_ANNOTATION: &str = "coroner.dev/ignore";
 /// Annotation on a workload, a Namespace, a Node or a report: the time, in RFC 3339, until which it raises no alert.
 pub const MUTED_UNTIL_ANNOTATION: &str = "coroner.dev/muted-until";
@@ -27,12 +28,13 @@ pub const FOLLOW_ANNOTATION: &str = "coroner.dev/follow";
 pub const LOGS_ANNOTATION: &str = "coroner.dev/logs";
 /// The value of [`LOGS_ANNOTATION`] that withholds log text.
 pub const DIAGNOSIS_ONLY: &str = "diagnosis-only";
-/// Annotation on a Job: the run time, such as `2h`, after which it is reported as stalled.
+/// Annotation on a Pod, a Job, a job template, a CronJob or a Namespace, of which the nearest counts: the run time,
+/// such as `2h`, after which a Job is reported as stalled.
 pub const MAX_RUN_TIME_ANNOTATION: &str = "coroner.dev/max-run-time";
 
 /// Annotation on a Node or Job: approves the one proposal whose ID is its value.
 pub const APPROVE_ANNOTATION: &str = "coroner.dev/approve";
-/// Label on a Node or Job: `"true"` exempts it from remediation.
+/// Label on a Node, Job or Pod: `"true"` exempts it from remediation.
 pub const NO_REMEDIATION_LABEL: &str = "coroner.dev/no-remediation";
 /// Annotation on a Node: Coroner cordoned it. The value names the journal's entry.
 pub const CORDON_ANNOTATION: &str = "coroner.dev/cordoned";

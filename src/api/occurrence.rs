@@ -18,7 +18,8 @@ pub struct Occurrence {
     /// When it happened; for a lasting state, when it began.
     pub at: Timestamp,
     /// What Kubernetes showed: Exited, CannotStart, HookFailed, Pending, Rejected, Evicted, Preempted, Stopped,
-    /// CannotCreatePods, NeverReady, StuckTerminating, SidecarRunning, Stalled or Requested.
+    /// CannotCreatePods, NeverReady, NoLongerReady, RolloutStalled, StuckTerminating, SidecarRunning, Stalled,
+    /// ScheduleMissed, Misconfigured or Requested.
     pub symptom: Symptom,
     /// Occurrences with the same signature failed alike, so only the first and the latest of them are kept.
     #[serde(rename = "signature", default, skip_serializing_if = "is_default")]

@@ -68,21 +68,21 @@ open_enum! {
         /// It would be done, if the mode allowed.
         #[default]
         Suggested,
-        /// It waits for a probe, a dependency or a back-off.
+        /// It waits for a probe, a dependency, a back-off or the report.
         Waiting,
         /// It waits for a person's annotation.
         AwaitingApproval,
-        /// A guard refuses it.
+        /// A guard refuses it. Coroner keeps checking.
         Blocked,
-        /// It has been done, and the outcome is not yet known.
+        /// The node is cordoned, or the Job has been deleted and its successor has not finished.
         InProgress,
         /// The node is back in service, or the new Job succeeded.
         Succeeded,
-        /// It did not help.
+        /// No manager created the Job again, or the new one failed and no rule covers it.
         Failed,
         /// No attempts are left.
         Exhausted,
-        /// It is no longer needed, or a person took over.
+        /// It is no longer needed, a person took over, or the mode, the rules or the journal changed under it.
         Abandoned,
     }
 }

@@ -99,7 +99,8 @@ pub struct FailureReportSpec {
     /// What was seen on the node, when the subject is a Node.
     #[serde(default, skip_serializing_if = "is_default")]
     pub node: Option<NodeIncident>,
-    /// The evidence, oldest first: the first occurrence, the latest, and one for each distinct symptom or cause.
+    /// The evidence, oldest first: the first occurrence, the latest, and one for each distinct symptom, cause or
+    /// revision, up to 8.
     #[serde(default, skip_serializing_if = "is_default")]
     pub occurrences: Vec<Occurrence>,
     /// What changed since it last worked. It is added a moment after the report is made.

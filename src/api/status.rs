@@ -14,7 +14,7 @@ pub struct FailureReportStatus {
     /// The main finding.
     #[serde(default, skip_serializing_if = "is_default")]
     pub diagnosis: Option<Finding>,
-    /// Other findings.
+    /// Up to four other findings.
     #[serde(default, skip_serializing_if = "is_default")]
     pub findings: Vec<Finding>,
     /// Active or Resolved.
@@ -53,7 +53,8 @@ pub struct FailureReportStatus {
     /// The conditions `Diagnosed` and `Resolved`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub conditions: Vec<Condition>,
-    /// The generation of `spec` that this status describes.
+    /// The generation of `spec` that this status describes. The status is written after the spec, so a script that
+    /// reads both should wait until this equals `metadata.generation`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub observed_generation: Option<i64>,
     /// Identifies the rules that made the diagnosis. A report is diagnosed again when they change.
@@ -106,9 +107,14 @@ open_enum! {
     /// How sure a finding is.
     #[derive(Default)]
     pub enum Confidence {
+        /// It is the best guess from a warning, an earlier error or loose words, or the cause is `Unknown`.
         #[default]
         Low,
+        /// It is inferred from times, the exit code or the spec; or the wording has other meanings; or another error
+        /// competes.
         Medium,
+        /// Kubernetes states it, or the line is plainly the fatal one, has one meaning, and names the path, host or
+        /// variable.
         High,
     }
 }

@@ -71,8 +71,12 @@ pub type Pending = watch::Receiver<()>;
 
 impl Spool {
     pub fn new(store: Store, max_bytes: usize, registry: &Registry) -> Self {
-        let uploads = registry.counters("archive_uploads_total", "Attempts to upload to the archive.", &["outcome"]);
-        let losses = registry.counters("archive_overflows_total", "What the spool gave up.", &["loss"]);
+        let uploads = registry.counters("archive_uploads_total", "Uploads that were stored or failed.", &["outcome"]);
+        let losses = registry.counters(
+            "archive_overflows_total",
+            "What was given up: a block from a log's start, a whole object, or an upload that was refused.",
+            &["loss"],
+        );
         Self {
             store,
             max_bytes,

@@ -48,7 +48,7 @@ pub struct Arguments {
     /// Leave out the header
     #[arg(long)]
     no_headers: bool,
-    /// `wide` adds the node and the report's name
+    /// `wide` adds the node, the report's name and how many replicas or runs are affected
     #[arg(short, long, value_name = "FORMAT")]
     output: Option<Format>,
 }

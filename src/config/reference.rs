@@ -1,4 +1,4 @@
-//! Generates `docs/configuration.md` from the configuration's types.
+//! Generates `docs/reference/configuration.md` from the configuration's types.
 
 use schemars::generate::SchemaSettings;
 use serde_json::Value;

@@ -36,7 +36,12 @@ impl PipelineMetrics {
         let by = |name, help, label, values: &[&str]| preset(registry.counters(name, help, &[label]), values);
         Self {
             dropped: by("dropped_total", "Things left out to stay within a bound.", "reason", Dropped::VARIANTS),
-            log_captures: by("log_captures_total", "Failures by what became of their log.", "outcome", &LOG_OUTCOMES),
+            log_captures: by(
+                "log_captures_total",
+                "Failures by what became of their log, such as kept, lost_gone or lost_kubelet_unreachable.",
+                "outcome",
+                &LOG_OUTCOMES,
+            ),
             capture_duration: registry.histogram(
                 "capture_duration_seconds",
                 "Time from the watch event to the stored report, for each new report.",
@@ -48,15 +53,15 @@ impl PipelineMetrics {
             writes: by("report_writes_total", "Writes to reports.", "kind", &["create", "update", "status", "labels"]),
             deletions: by(
                 "reports_deleted_total",
-                "Reports deleted.",
+                "Reports that expired or went over a cap.",
                 "reason",
                 &["expired", "owner_cap", "namespace_cap", "total_cap"],
             ),
             stored: registry.gauge("reports_stored", "Reports in the cluster that this installation looks after."),
-            stored_bytes: registry.gauge("reports_stored_bytes", "The serialised size of those reports."),
+            stored_bytes: registry.gauge("reports_stored_bytes", "The serialised size of the stored reports."),
             expected_node_changes: by(
                 "expected_node_changes_total",
-                "Normal things that nodes went through.",
+                "Normal changes: scale_down, spot_reclaim, shutdown, maintenance, joining or cluster_outage.",
                 "reason",
                 &[],
             ),

@@ -140,7 +140,7 @@ impl Families {
                 "last_failed_run_timestamp_seconds",
                 "When a run last failed for good, or 0 if a later run has succeeded.",
             ),
-            workload_failing: by_workload("workload_failing", "1 while a workload fails or a run is stuck."),
+            workload_failing: by_workload("workload_failing", "1 while a failing workload or a stuck run alerts."),
             impact: with_root("workload_impact", "While a workload alerts: 2 if it is down, and 1 if it is degraded."),
             node_failing: unexported.gauges(
                 "node_failing",
@@ -152,7 +152,11 @@ impl Families {
                 "Reports by the state of their remediation, while it matters.",
                 &[labels.as_slice(), &["action", "state"]].concat(),
             ),
-            omitted: unexported.gauges("omitted_series", "Sets of labels left out by metrics.maxSeries.", &[]),
+            omitted: unexported.gauges(
+                "omitted_series",
+                "Sets of labels left out by metrics.maxSeries. Those that alert are kept first.",
+                &[],
+            ),
         }
     }
 

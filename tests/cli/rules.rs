@@ -11,7 +11,7 @@ const LOG: &str = "FATAL licence K7 expired\n";
 
 /// The example that the manual starts with, which is for the namespace `solver`.
 fn example() -> String {
-    let page = include_str!("../../docs/rules.md");
+    let page = include_str!("../../docs/tasks/rules.md");
     page.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap().to_owned()
 }
 

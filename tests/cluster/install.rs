@@ -238,7 +238,7 @@ mod alone {
         let nodes = kubectl(&["-n", &home, "get", "pods", "-o", "jsonpath={.items[*].spec.nodeName}"]);
         assert_eq!(nodes.split(' ').count(), 2, "{nodes}");
 
-        let manual = fs::read_to_string(format!("{REPO}/docs/install.md")).unwrap();
+        let manual = fs::read_to_string(format!("{REPO}/docs/tasks/install.md")).unwrap();
         let uninstall = manual.lines().find_map(|line| line.strip_prefix("kubectl delete -k my-coroner")).unwrap();
         kubectl(&["delete", "-k", path].into_iter().chain(uninstall.split_whitespace()).collect::<Vec<_>>());
         let left = kubectl(&["get", "-k", path, "--ignore-not-found", "-o", "jsonpath={.items[*].kind}"]);

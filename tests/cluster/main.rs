@@ -35,6 +35,7 @@ mod readiness;
 mod reset;
 mod rules;
 mod secrets;
+mod tutorial;
 mod ui;
 mod upgrade;
 mod watch;

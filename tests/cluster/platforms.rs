@@ -19,7 +19,7 @@ fn a_namespaces_admin_installs_it_as_the_manual_says() {
         may(&["--as=tenant", "patch", "fr", "--subresource=status"]) && may(&["--as=guest", "list", "fr"])
     });
 
-    let manual = fs::read_to_string(format!("{REPO}/docs/install.md")).unwrap();
+    let manual = fs::read_to_string(format!("{REPO}/docs/tasks/install.md")).unwrap();
     let example = manual.split("```yaml\n").find(|block| block.contains("[team-a, team-b]")).unwrap();
     let example = example.split("```").next().unwrap().replace("team-a, team-b", &home.name);
     let values = merged(test_values(), serde_saphyr::from_str(&example).unwrap());

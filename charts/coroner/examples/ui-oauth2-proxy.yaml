@@ -1,5 +1,5 @@
-# The web page behind oauth2-proxy, which signs people in and passes on their ID token. docs/ui.md shows how to make
-# the Secret. The API server must trust the same issuer and client ID.
+# The web page behind oauth2-proxy, which signs people in and passes on their ID token. docs/tasks/ui.md shows how to
+# make the Secret. The API server must trust the same issuer and client ID.
 ui:
   enabled: true
   ingress:

@@ -1,4 +1,5 @@
-# Coroner's alerting rules, for a scrape job called "coroner". docs/alerts.md explains each.
+# Coroner's alerting rules, for a scrape job called "coroner". The comment above each says when it fires, and
+# becomes its row in docs/reference/alerts.md.
 #
 # They read gauges that every replica rebuilds from the stored reports, so a first failure fires and two replicas
 # agree. last_over_time() carries an alert over the gap that a restart leaves, but not over a change of root.
@@ -6,6 +7,8 @@ groups:
   - name: coroner.failures
     interval: 15s
     rules:
+      # A Job or other run has failed for good, whether or not it still exists. The alert clears when a later run of the
+      # same work succeeds, or after an hour.
       - alert: CoronerRunFailed
         expr: |
           time() - max by (cluster, label_team, namespace, kind, workload, cause, root, has_victims) (
@@ -42,6 +45,8 @@ groups:
             {{ with printf `coroner_alert_info{job="coroner", cluster=~%q, namespace=%q, kind=%q, workload=%q, cause=%q}`
             (or $labels.cluster ".*") $labels.namespace $labels.kind $labels.workload $labels.cause | query -}}
             {{ . | first | label "runbook" }}{{ end }}
+      # A workload's failure has lasted or repeated, or a run is stuck. The alert clears when the report is resolved, or
+      # has had no impact for a minute.
       - alert: CoronerWorkloadFailing
         expr: |
           max by (cluster, label_team, namespace, kind, workload, cause, root, has_victims) (
@@ -62,6 +67,7 @@ groups:
           command: *show-report
           link: *link
           runbook_url: *runbook
+      # A node is unresponsive, faulty or not Ready. The alert clears when the report is resolved.
       - alert: CoronerNodeFailing
         expr: |
           max by (cluster, node, cause, root) (
@@ -76,6 +82,7 @@ groups:
             {{ with printf `coroner_alert_info{job="coroner", cluster=~%q, kind="Node", workload=%q, cause=%q}`
             (or $labels.cluster ".*") $labels.node $labels.cause | query -}}
             {{ . | first | label "link" }}{{ end }}
+      # A node restarted unexpectedly. The alert clears when the report is resolved.
       - alert: CoronerNodeRestarted
         expr: |
           max by (cluster, node, cause, root) (
@@ -90,6 +97,7 @@ groups:
 
   - name: coroner.remediation
     rules:
+      # A proposal waits for `kubectl coroner approve`.
       - alert: CoronerRemediationAwaitingApproval
         expr: |
           max by (cluster, label_team, namespace, kind, workload, cause, action) (
@@ -104,6 +112,7 @@ groups:
             {{ if match "^(Job|CronJob|Node)$" $labels.kind -}}
             explain {{ $labels.kind | toLower }}/{{ $labels.workload }}
             {{- else }}list --cause {{ $labels.cause }}{{ end }}
+      # A guard keeps refusing an action, or an uncordon.
       - alert: CoronerRemediationBlocked
         expr: |
           max by (cluster, label_team, namespace, kind, workload, cause, action) (
@@ -115,6 +124,8 @@ groups:
         annotations:
           summary: "{{ $labels.action }} of {{ $labels.workload }} is blocked by a guard: {{ $labels.cause }}"
           command: *show-remediation
+      # A Job that was reset was never created again, or failed again and gets no further attempt. The alert clears when
+      # the Job is created again, or a later run succeeds.
       - alert: CoronerRemediationFailed
         expr: |
           max by (cluster, label_team, namespace, kind, workload, cause, action) (
@@ -125,6 +136,7 @@ groups:
         annotations:
           summary: "{{ $labels.action }} of {{ $labels.workload }} did not help: {{ $labels.cause }}"
           command: *show-remediation
+      # A Job reset has no attempts left. The alert clears when the report is resolved.
       - alert: CoronerRemediationExhausted
         expr: |
           max by (cluster, label_team, namespace, kind, workload, cause, action) (
@@ -138,6 +150,7 @@ groups:
 
   - name: coroner.operator
     rules:
+      # Three logs in 15 minutes were lost for the same reason.
       - alert: CoronerLosingLogs
         expr: |
           max by (cluster, namespace, job, cause) (label_replace(
@@ -150,6 +163,7 @@ groups:
         annotations:
           summary: "Coroner is storing reports without their logs: {{ $labels.cause }}"
           command: kubectl coroner list --all-namespaces --since 15m
+      # No replica of Coroner is ready.
       - alert: CoronerDown
         expr: |
           (
@@ -165,6 +179,7 @@ groups:
           summary: No replica of Coroner is ready, so failures go unreported and their logs are lost
           command: &show-log >-
             kubectl -n {{ or $labels.namespace "coroner" }} logs deployment/{{ $labels.job }}
+      # Coroner cannot store reports.
       - alert: CoronerStalled
         expr: max by (cluster, namespace, job) (coroner_oldest_unwritten_seconds{job="coroner"}) > 120
         for: 5m
@@ -174,6 +189,7 @@ groups:
         annotations:
           summary: Coroner holds evidence that it cannot store
           command: *show-log
+      # Coroner cannot watch some kind of object.
       - alert: CoronerStalled
         expr: |
           min by (cluster, namespace, job) (
@@ -186,6 +202,7 @@ groups:
         annotations:
           summary: Coroner cannot watch the cluster, so it misses failures
           command: *show-log
+      # No replica of Coroner leads.
       - alert: CoronerStalled
         expr: max by (cluster, namespace, job) (coroner_leader{job="coroner"}) == 0
         for: 5m
@@ -195,6 +212,7 @@ groups:
         annotations:
           summary: No replica of Coroner holds the Lease, so none writes reports
           command: *show-log
+      # A receiver of notifications keeps failing.
       - alert: CoronerStalled
         expr: |
           min by (cluster, namespace, job) (

@@ -850,7 +850,9 @@ spec:
                     type: string
                 type: object
               occurrences:
-                description: "The evidence, oldest first: the first occurrence, the latest, and one for each distinct symptom or cause."
+                description: |-
+                  The evidence, oldest first: the first occurrence, the latest, and one for each distinct symptom, cause or
+                  revision, up to 8.
                 items:
                   description: One failure and its evidence.
                   properties:
@@ -1718,7 +1720,8 @@ spec:
                     symptom:
                       description: |-
                         What Kubernetes showed: Exited, CannotStart, HookFailed, Pending, Rejected, Evicted, Preempted, Stopped,
-                        CannotCreatePods, NeverReady, StuckTerminating, SidecarRunning, Stalled or Requested.
+                        CannotCreatePods, NeverReady, NoLongerReady, RolloutStalled, StuckTerminating, SidecarRunning, Stalled,
+                        ScheduleMissed, Misconfigured or Requested.
                       type: string
                     termination:
                       description: How that container instance ended.
@@ -1994,7 +1997,7 @@ spec:
                 - confidence
                 type: object
               findings:
-                description: Other findings.
+                description: Up to four other findings.
                 items:
                   description: A cause, with its proof.
                   properties:
@@ -2073,7 +2076,9 @@ spec:
                 nullable: true
                 type: string
               observedGeneration:
-                description: The generation of `spec` that this status describes.
+                description: |-
+                  The generation of `spec` that this status describes. The status is written after the spec, so a script that
+                  reads both should wait until this equals `metadata.generation`.
                 format: int64
                 nullable: true
                 type: integer

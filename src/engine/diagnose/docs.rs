@@ -1,4 +1,4 @@
-//! `docs/causes.md`, generated from the catalogue.
+//! `docs/reference/causes.md`, generated from the catalogue.
 
 use serde_json::{Map, Value};
 
@@ -11,8 +11,8 @@ const INTRODUCTION: &str = "\
 <!-- Generated from src/engine/diagnose by `make generate`. -->
 
 A cause is the most specific thing that the evidence shows. `CrashLoopBackOff`, `Error` and `BackoffLimitExceeded` are
-symptoms, never causes. [How evidence is weighed](diagnosis.md) has its own page, and [your own rules](rules.md) can add
-causes or replace the signatures named here.
+symptoms, never causes. [How evidence is weighed](../internals/diagnosis.md) has its own page. A signature is a built-in
+rule that knows one message, and [your own rules](../tasks/rules.md) can add causes or replace the signatures named here.
 ";
 
 /// The reference page, in Markdown.

@@ -1,4 +1,4 @@
-# What docs/causes.md says of each cause: [what it means, how it is recognised, what to do].
+# What docs/reference/causes.md says of each cause: [what it means, how it is recognised, what to do].
 Memory:
   OutOfMemory:
     - The kernel killed a process for its memory use, or refused it more.
@@ -122,7 +122,7 @@ Dependencies:
     - Install the CRDs of that release before the program.
   ServiceMisconfigured:
     - A Service's selector, port or protocol does not fit the Pods meant for it.
-    - The Service's spec beside the Pods' labels and ports. See [dependencies](dependencies.md#services).
+    - The Service's spec beside the Pods' labels and ports. See [when a Service is reported](detection.md#services).
     - Correct the Service, or the Pods' template.
 Crashes:
   UnhandledException:
@@ -188,11 +188,11 @@ Lifecycle:
     - Run it as a native sidecar, or tell it to quit.
   JobStalled:
     - A Job has run for longer than expected.
-    - '`thresholds.jobStalledAfter`, the annotation `coroner.dev/max-run-time`, or a run that [blocks its CronJob](cronjobs.md#runs-that-take-too-long) for far longer than earlier runs took.'
+    - '`thresholds.jobStalledAfter`, the annotation `coroner.dev/max-run-time`, or a run that [blocks its CronJob](detection.md#cronjobs) for far longer than earlier runs took.'
     - See where its log stops.
   ScheduleMissed:
     - A CronJob's runs do not start, and nothing more specific explains it.
-    - A run that is [overdue](cronjobs.md), or an `UnknownTimeZone` or `UnparseableSchedule` event.
+    - A run that is [overdue](detection.md#cronjobs), or an `UnknownTimeZone` or `UnparseableSchedule` event.
     - Raise `startingDeadlineSeconds`, correct the time zone, or check the controller manager.
 Images:
   ImageNotFound:
@@ -255,7 +255,7 @@ Placement:
     - Add nodes or zones, or make the rule a preference.
   VolumeClaimUnbound:
     - A PersistentVolumeClaim is missing or has no volume.
-    - The scheduler's or the kubelet's message.
+    - "The scheduler's or the kubelet's message. The claim, its Events, the StorageClasses and the volumes then tell why: no such class, no default class, no volume that fits, a quota, or the provisioner's error or silence."
     - See the claim's events, and check its StorageClass.
   QuotaExceeded:
     - A ResourceQuota keeps Pods from being created.
@@ -282,4 +282,4 @@ None of these:
   Unknown:
     - The evidence does not tell.
     - No rule explains the end. The finding quotes the decisive line, and suggests where to look by the circumstances.
-    - Read those lines. If the failure recurs, [write a rule](rules.md) for it.
+    - Read those lines. If the failure recurs, [write a rule](../tasks/rules.md) for it.

@@ -1,7 +1,7 @@
 //! Reads a log as an engineer does: from the end, for the error that the program did not survive.
 //!
 //! [`burst`] finds the decisive line with no rule. A line that fits a rule then scores for its severity and for how
-//! specific the rule is, and loses points for every sign of life after it. `docs/diagnosis.md` describes this for users.
+//! specific the rule is, and loses points for every sign of life after it. See `docs/internals/diagnosis.md`.
 
 mod burst;
 mod cues;

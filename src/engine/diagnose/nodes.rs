@@ -19,7 +19,7 @@ pub struct CauseDoc {
     pub action: &'static str,
 }
 
-/// The node family's part of `docs/causes.md`.
+/// The node family's part of `docs/reference/causes.md`.
 pub const DOCS: &[CauseDoc] = &[
     CauseDoc {
         cause: Cause::NodeUnresponsive,

@@ -25,7 +25,11 @@ pub struct Instruments {
 impl Instruments {
     pub fn new(registry: &Registry) -> Self {
         Self {
-            requests: registry.counters("notifications_total", "Requests to a receiver.", &["receiver", "outcome"]),
+            requests: registry.counters(
+                "notifications_total",
+                "Requests that were sent or failed.",
+                &["receiver", "outcome"],
+            ),
             up: registry.gauges("receiver_up", "0 while requests to the receiver fail.", &["receiver"]),
             waiting: registry.gauges("notifications_waiting", "Incidents or alerts yet to be sent.", &["receiver"]),
         }

@@ -268,6 +268,7 @@ impl<'a> Assessment<'a> {
         overdue().map(|pod| pod.since).min().filter(|_| overdue().any(is_proof) || is_shared() || is_widespread())
     }
 
+    /// No node is blamed for a fault that is common on other nodes too, since the cause then lies elsewhere.
     fn find_fault(&mut self, fault: Fault) {
         let waiting_pods = &self.watch.waiting_pods;
         let faulty = self

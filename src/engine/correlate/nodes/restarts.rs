@@ -1,4 +1,7 @@
 //! Nodes that restarted: known from the boot ID, from the kubelet's event, or from many containers ending together.
+//!
+//! All but the first also work from a cold start, looking back 24 hours for containers, and for as long as the cluster
+//! keeps events.
 
 use jiff::{SignedDuration, Timestamp};
 
