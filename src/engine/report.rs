@@ -17,6 +17,7 @@ pub mod fit;
 pub mod intervals;
 pub mod ledger;
 pub mod links;
+pub mod occurrences;
 pub mod pace;
 pub mod roots;
 pub mod status;

@@ -7,10 +7,15 @@ use serde_json::{Value, json};
 
 use super::{
     detect::{Failure, Signal},
+    diagnose::Catalogue,
     pipeline::Pipeline,
+    report::{
+        draft::{Draft, Update},
+        ledger::MergeContext,
+    },
 };
 use crate::{
-    api::Symptom,
+    api::{FailureReport, Symptom},
     config::Config,
     model::{Change, Decode, Observation},
 };
@@ -151,6 +156,37 @@ impl Scene {
     pub fn tick(&mut self, second: i64) -> &mut Self {
         self.signals.extend(self.detector.tick(at(second)));
         self
+    }
+
+    /// Merges the signals since this was last called into the reports, as the writer would.
+    pub fn write(&mut self, second: i64, reports: &mut Vec<FailureReport>, catalogue: &Catalogue) {
+        for signal in std::mem::take(&mut self.signals) {
+            let mut draft = Draft::default();
+            let id = match signal {
+                Signal::Failure(failure) => {
+                    draft.add_failure(&failure, None, at(second));
+                    draft.add_occurrence(self.detector.describe(&failure, None));
+                    failure.report
+                }
+                Signal::JobFailed(failure) => {
+                    let id = failure.report.clone();
+                    draft.apply(Update::JobFailed(failure));
+                    id
+                }
+                Signal::Amend(id, amendment) => {
+                    draft.apply(Update::Amend(amendment));
+                    id
+                }
+                _ => continue,
+            };
+            let is_it = |report: &FailureReport| report.metadata.name.as_ref() == Some(&id.name);
+            if draft.identity.is_some() && !reports.iter().any(is_it) {
+                reports.push(FailureReport::empty(&id));
+            }
+            if let Some(report) = reports.iter_mut().find(|report| is_it(report)) {
+                draft.merge_into(report, MergeContext::default(), "coroner", catalogue);
+            }
+        }
     }
 
     /// The failures since this was last called.

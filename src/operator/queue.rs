@@ -28,7 +28,8 @@ use crate::{
     engine::{
         detect::Failure,
         report::{
-            draft::{Update, has_log},
+            draft::Update,
+            occurrences::has_log,
             pace::{Pace, UpdatePriority},
         },
     },

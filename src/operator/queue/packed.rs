@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 
-use crate::{api::Occurrence, engine::report::draft::weight_of};
+use crate::{api::Occurrence, engine::report::occurrences::weight_of};
 
 pub struct Packed {
     deflated_json: Box<[u8]>,

@@ -3,14 +3,8 @@ use serde_json::{Value, json};
 use crate::{
     api::{FailureReport, Impact, NotAlerting, Replicas, Runs},
     engine::{
-        detect::Signal,
         diagnose::Catalogue,
-        report::{
-            draft::{Draft, Update},
-            ledger::MergeContext,
-            status,
-            summary::ReportSummary,
-        },
+        report::{status, summary::ReportSummary},
         testing::*,
     },
 };
@@ -42,35 +36,10 @@ impl Operator {
         while self.now < second {
             self.now += 1;
             self.scene.tick(self.now);
-            self.write();
+            self.scene.write(self.now, &mut self.reports, &self.catalogue);
             self.reconcile();
         }
         self
-    }
-
-    fn write(&mut self) {
-        for signal in std::mem::take(&mut self.scene.signals) {
-            let mut draft = Draft::default();
-            let id = match signal {
-                Signal::Failure(failure) => {
-                    draft.add_failure(&failure, None, at(self.now));
-                    draft.add_occurrence(self.scene.detector.describe(&failure, None));
-                    failure.report
-                }
-                Signal::JobFailed(failure) => {
-                    let id = failure.report.clone();
-                    draft.apply(Update::JobFailed(failure));
-                    id
-                }
-                _ => continue,
-            };
-            let position = self.reports.iter().position(|report| ReportSummary::from(report).id() == id);
-            let position = position.unwrap_or_else(|| {
-                self.reports.push(FailureReport::empty(&id));
-                self.reports.len() - 1
-            });
-            draft.merge_into(&mut self.reports[position], MergeContext::default(), "coroner", &self.catalogue);
-        }
     }
 
     fn reconcile(&mut self) {

@@ -2,16 +2,8 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::{
-    api::{FailureReport, ReportId, Symptom},
-    engine::{
-        diagnose::Catalogue,
-        report::{
-            draft::{Draft, Update},
-            ledger::MergeContext,
-            status,
-        },
-        testing::*,
-    },
+    api::{FailureReport, Symptom},
+    engine::{diagnose::Catalogue, report::status, testing::*},
     model::Decode,
 };
 
@@ -62,9 +54,9 @@ impl Operator {
         while self.now < second {
             self.now += 1;
             self.scene.tick(self.now);
-            self.write();
+            self.scene.write(self.now, &mut self.reports, &self.catalogue);
             self.settle();
-            self.write();
+            self.scene.write(self.now, &mut self.reports, &self.catalogue);
             self.reconcile();
         }
         self
@@ -82,36 +74,6 @@ impl Operator {
             self.scene.detector.take_run(&wanted, Some(self.run.as_ref()), now);
         }
         self.scene.signals.extend(self.scene.detector.settle(&summaries, now));
-    }
-
-    fn write(&mut self) {
-        for signal in std::mem::take(&mut self.scene.signals) {
-            let mut draft = Draft::default();
-            let id: ReportId = match signal {
-                Signal::Failure(failure) => {
-                    draft.add_failure(&failure, None, at(self.now));
-                    draft.add_occurrence(self.scene.detector.describe(&failure, None));
-                    failure.report
-                }
-                Signal::JobFailed(failure) => {
-                    let id = failure.report.clone();
-                    draft.apply(Update::JobFailed(failure));
-                    id
-                }
-                Signal::Amend(id, amendment) => {
-                    draft.apply(Update::Amend(amendment));
-                    id
-                }
-                _ => continue,
-            };
-            let is_it = |report: &FailureReport| report.metadata.name.as_ref() == Some(&id.name);
-            if draft.identity.is_some() && !self.reports.iter().any(is_it) {
-                self.reports.push(FailureReport::empty(&id));
-            }
-            if let Some(report) = self.reports.iter_mut().find(|report| is_it(report)) {
-                draft.merge_into(report, MergeContext::default(), "coroner", &self.catalogue);
-            }
-        }
     }
 
     fn reconcile(&mut self) {
