@@ -12,6 +12,18 @@
   examples:
     - 'pods "a" is forbidden: exceeded quota: team, requested: limits.cpu=2, used: limits.cpu=7, limited: limits.cpu=8'
 
+- name: claim-over-quota
+  cause: QuotaExceeded
+  source: Admission
+  priority: 75
+  match:
+    - 'persistentvolumeclaims \W(?P<volume>[\w.-]+)\W is forbidden: exceeded quota: (?P<name>[\w.-]+), requested: (?P<requested>\S+), used: (?P<used>\S+), limited: (?P<limited>\S+)'
+  summary: 'PersistentVolumeClaim {volume} cannot be made within the namespace''s ResourceQuota {name}: it needs {requested}, with {used} used of {limited}.'
+  suggestions:
+    - Ask for less storage, delete unused claims, or raise the quota.
+  examples:
+    - 'persistentvolumeclaims "data-db-0" is forbidden: exceeded quota: disks, requested: requests.storage=1Gi, used: requests.storage=0, limited: requests.storage=1Mi'
+
 - name: quota-needs-requests
   cause: QuotaExceeded
   source: Admission
