@@ -98,9 +98,9 @@ spec:
                           type: string
                         field:
                           default: ""
-                          description: >-
-                            A field of the Pod, such as `containers[app].env[REQUEST_TIMEOUT]`, or else
-                            `configMap[NAME]` or `secret[NAME]`.
+                          description: |-
+                            A field of the Pod, such as `containers[app].env[REQUEST_TIMEOUT]`, or else `configMap[NAME]`,
+                            `configMap[NAME].data[KEY]` or `secret[NAME]`.
                           type: string
                         from:
                           description: >-
@@ -346,6 +346,11 @@ spec:
                       field:
                         description: Selector, TargetPort or Protocol.
                         type: string
+                      isCutOff:
+                        description: >-
+                          True when an edit of the selector left the Service with no Pod. `podsHave` is
+                          then the selector before that.
+                        type: boolean
                       isInferred:
                         description: >-
                           True when it rests on the ports that the Pods declare, which need not be all
@@ -1368,6 +1373,11 @@ spec:
                         field:
                           description: Selector, TargetPort or Protocol.
                           type: string
+                        isCutOff:
+                          description: >-
+                            True when an edit of the selector left the Service with no Pod. `podsHave` is
+                            then the selector before that.
+                          type: boolean
                         isInferred:
                           description: >-
                             True when it rests on the ports that the Pods declare, which need not be all

@@ -25,7 +25,9 @@ mod observation;
 mod pod;
 pub mod revision;
 mod run;
+mod selector;
 pub mod service;
+pub mod writes;
 
 pub use app_labels::AppLabels;
 pub use controller::*;
@@ -42,6 +44,7 @@ pub use node::*;
 pub use observation::*;
 pub use pod::*;
 pub use run::*;
+pub use selector::{LabelSelector, Labels};
 use serde::{Deserialize, Deserializer};
 
 /// Reads `null` as the default, as Go does.

@@ -74,7 +74,8 @@ open_enum! {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Difference {
-    /// A field of the Pod, such as `containers[app].env[REQUEST_TIMEOUT]`, or else `configMap[NAME]` or `secret[NAME]`.
+    /// A field of the Pod, such as `containers[app].env[REQUEST_TIMEOUT]`, or else `configMap[NAME]`,
+    /// `configMap[NAME].data[KEY]` or `secret[NAME]`.
     pub field: String,
     /// Changed, Added or Removed.
     pub edit: Edit,

@@ -99,6 +99,9 @@ pub struct Mismatch {
     /// True when it rests on the ports that the Pods declare, which need not be all that they listen on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_inferred: bool,
+    /// True when an edit of the selector left the Service with no Pod. `podsHave` is then the selector before that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_cut_off: bool,
 }
 
 open_enum! {

@@ -60,7 +60,7 @@ use crate::{
 };
 
 /// Raise this when a change to the code, rather than to a signature, should diagnose stored reports again.
-const LOGIC_REVISION: &str = "5";
+const LOGIC_REVISION: &str = "6";
 
 /// The built-in rules and the user's own.
 pub struct Catalogue {

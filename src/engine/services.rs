@@ -8,7 +8,7 @@ pub mod tests;
 use std::{collections::HashMap, sync::Arc};
 
 pub use ports::port_mismatch;
-pub use selector::{is_near, selector_mismatch, without_moving_labels};
+pub use selector::{cut_off, earlier_selector, is_near, selector_mismatch, without_moving_labels};
 
 use crate::{
     api::{Mismatch, ServiceField},
@@ -32,6 +32,9 @@ pub fn unusual_domain(address: &str) -> Option<String> {
 pub fn may_be_meant(mismatch: &Mismatch) -> bool {
     if mismatch.field != ServiceField::Selector {
         return mismatch.is_inferred;
+    }
+    if mismatch.is_cut_off {
+        return false;
     }
     let labels = mismatch.service_has.split_once('=').zip(mismatch.pods_have.split_once('='));
     labels.is_none_or(|((key, wanted), (other, value))| key == other && !is_near(wanted, value))

@@ -1,10 +1,8 @@
 //! What is looked up to tell why a claim is not bound.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
-use super::{Meta, nullable, revision::ListedMeta};
+use super::{LabelSelector, Labels, Meta, nullable, revision::ListedMeta};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -29,7 +27,7 @@ pub struct ClaimSpec {
     pub volume_mode: Option<String>,
     pub volume_name: String,
     pub resources: Requested,
-    pub selector: Option<VolumeSelector>,
+    pub selector: Option<LabelSelector>,
 }
 
 #[derive(Default, Deserialize)]
@@ -51,33 +49,6 @@ pub struct Phase {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct VolumeSelector {
-    match_labels: BTreeMap<String, String>,
-    match_expressions: Vec<Requirement>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Requirement {
-    key: String,
-    operator: String,
-    values: Vec<String>,
-}
-
-impl VolumeSelector {
-    pub fn matches(&self, labels: &BTreeMap<String, String>) -> bool {
-        let holds = |it: &Requirement| match (it.operator.as_str(), labels.get(&it.key)) {
-            ("Exists", value) => value.is_some(),
-            ("DoesNotExist", value) => value.is_none(),
-            (operator, value) => value.is_some_and(|value| it.values.contains(value)) == (operator == "In"),
-        };
-        self.match_labels.iter().all(|(key, value)| labels.get(key) == Some(value))
-            && self.match_expressions.iter().all(holds)
-    }
-}
-
-#[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct PersistentVolume {
     pub metadata: VolumeMeta,
@@ -90,7 +61,7 @@ pub struct PersistentVolume {
 pub struct VolumeMeta {
     pub name: String,
     #[serde(deserialize_with = "nullable")]
-    pub labels: BTreeMap<String, String>,
+    pub labels: Labels,
 }
 
 #[derive(Default, Deserialize)]

@@ -55,6 +55,8 @@ pub struct ControllerStatus {
     /// Only a DaemonSet has it.
     pub desired_number_scheduled: Option<u32>,
     pub observed_generation: i64,
+    /// The last of a StatefulSet's revisions to have been rolled out in full.
+    pub current_revision: String,
     #[serde(alias = "currentNumberScheduled")]
     pub replicas: u32,
     #[serde(alias = "updatedNumberScheduled")]

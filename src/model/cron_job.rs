@@ -1,9 +1,12 @@
 //! CronJobs.
 
 use jiff::Timestamp;
-use serde::{Deserialize, de::IgnoredAny};
+use serde::Deserialize;
 
-use super::{Decode, Job, Meta, nullable};
+use super::{
+    Decode, Job, Meta, nullable,
+    writes::{Write, Written, latest},
+};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -20,13 +23,10 @@ pub struct CronJob {
 
 impl Decode for CronJob {
     fn decode(json: &str) -> serde_json::Result<Self> {
-        let writes = serde_json::from_str::<Written>(json).unwrap_or_default().metadata.managed_fields;
-        let latest = |wrote: fn(&Fields) -> bool| {
-            writes.iter().filter(|write| wrote(&write.fields_v1)).filter_map(|write| write.time).max()
-        };
+        let writes = serde_json::from_str::<Written>(json).unwrap_or_default().metadata.writes;
         Ok(Self {
-            spec_written_at: latest(|fields| fields.spec.is_some()),
-            status_written_at: latest(|fields| fields.status.is_some()),
+            spec_written_at: latest(&writes, Write::owns_spec),
+            status_written_at: latest(&writes, Write::owns_status),
             ..serde_json::from_str(json)?
         })
     }
@@ -71,30 +71,4 @@ pub struct CronJobStatus {
 #[serde(default)]
 pub struct ActiveJob {
     pub uid: String,
-}
-
-#[derive(Default, Deserialize)]
-struct Written {
-    metadata: Writes,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Writes {
-    managed_fields: Vec<Write>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Write {
-    time: Option<Timestamp>,
-    fields_v1: Fields,
-}
-
-#[derive(Default, Deserialize)]
-struct Fields {
-    #[serde(rename = "f:spec")]
-    spec: Option<IgnoredAny>,
-    #[serde(rename = "f:status")]
-    status: Option<IgnoredAny>,
 }

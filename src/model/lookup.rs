@@ -14,7 +14,10 @@ use k8s_openapi::api::{
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::kinds::Kind;
+use super::{
+    kinds::{self, Kind},
+    writes,
+};
 
 pub const CONTROLLER_REVISIONS: Kind = listed::<apps::ControllerRevision>();
 pub const CONFIG_MAPS: Kind = Kind { verbs: &["get"], ..Kind::of::<core::ConfigMap>() };
@@ -56,15 +59,23 @@ pub fn is_its_kind(kind: &str) -> bool {
     KINDS.iter().any(|known| known.name == kind)
 }
 
-/// Cuts a saved ConfigMap or Secret down to what the API server would be asked for. Its record of writes goes under
-/// another name, since that of every other object is dropped.
+/// Cuts a saved ConfigMap or Secret down to what the API server would be asked for. Where an object's record of writes
+/// is read, its outline goes under another name, since `managedFields` are dropped.
 pub fn keep_only_what_is_read(kind: &str, object: &mut Value) {
+    let has_its_writes_read = is_metadata_only(kind)
+        || [&SERVICES, &kinds::DEPLOYMENTS, &kinds::STATEFUL_SETS, &kinds::DAEMON_SETS, &kinds::CRON_JOBS]
+            .iter()
+            .any(|it| it.name == kind);
+    let writes = has_its_writes_read.then(|| writes::outline(&object["metadata"]["managedFields"]));
     if is_metadata_only(kind) {
         let of = |key: &str| &object["metadata"][key];
         *object = json!({"metadata": {
             "name": of("name"), "namespace": of("namespace"), "uid": of("uid"), "resourceVersion": of("resourceVersion"),
-            "creationTimestamp": of("creationTimestamp"), "writes": of("managedFields"),
+            "creationTimestamp": of("creationTimestamp"),
         }});
+    }
+    if let Some((metadata, writes)) = object.get_mut("metadata").and_then(Value::as_object_mut).zip(writes) {
+        metadata.insert("writes".into(), writes);
     }
 }
 

@@ -1,12 +1,10 @@
 //! What is looked up to tell what changed. Templates hold the values of variables, so nothing here has `Debug`.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
-use serde::{Deserialize, de::IgnoredAny};
+use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
-use super::{Meta, OwnerReference, PodStatus, nullable};
+use super::{ControllerStatus, LabelSelector, Meta, OwnerReference, PodStatus, nullable, writes::ManagedMeta};
 
 /// A Pod template, parsed only if it is compared.
 #[derive(Default, Deserialize)]
@@ -18,106 +16,19 @@ impl RawTemplate {
     }
 }
 
-/// Metadata with its record of writes, and without annotations, where `kubectl apply` keeps a copy of the contents.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct WrittenMeta {
-    pub creation_timestamp: Option<Timestamp>,
-    #[serde(alias = "managedFields", deserialize_with = "nullable")]
-    pub writes: Vec<Write>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Written {
-    pub metadata: WrittenMeta,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Write {
-    pub manager: String,
-    pub time: Option<Timestamp>,
-    fields_v1: WrittenFields,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct WrittenFields {
-    #[serde(rename = "f:data")]
-    data: Option<IgnoredAny>,
-    #[serde(rename = "f:binaryData")]
-    binary_data: Option<IgnoredAny>,
-    #[serde(rename = "f:stringData")]
-    string_data: Option<IgnoredAny>,
-    #[serde(rename = "f:spec")]
-    spec: WrittenSpec,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct WrittenSpec {
-    #[serde(rename = "f:template", alias = "f:jobTemplate")]
-    template: Option<IgnoredAny>,
-}
-
-impl Write {
-    pub fn owns_data(&self) -> bool {
-        let WrittenFields { data, binary_data, string_data, .. } = &self.fields_v1;
-        data.is_some() || binary_data.is_some() || string_data.is_some()
-    }
-
-    pub fn owns_template(&self) -> bool {
-        self.fields_v1.spec.template.is_some()
-    }
-}
-
 /// A Deployment, StatefulSet, DaemonSet or CronJob.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Managed {
     pub metadata: ManagedMeta,
     pub spec: ManagedSpec,
-    pub status: ManagedStatus,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct ManagedMeta {
-    pub uid: String,
-    #[serde(deserialize_with = "nullable")]
-    pub labels: BTreeMap<String, String>,
-    #[serde(deserialize_with = "nullable")]
-    pub annotations: BTreeMap<String, String>,
-    #[serde(deserialize_with = "nullable")]
-    pub owner_references: Vec<OwnerReference>,
-    #[serde(deserialize_with = "nullable")]
-    pub managed_fields: Vec<Write>,
+    pub status: ControllerStatus,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct ManagedSpec {
-    pub selector: MatchLabels,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct MatchLabels {
-    pub match_labels: BTreeMap<String, String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct ManagedStatus {
-    /// The last of a StatefulSet's revisions to have been rolled out in full.
-    pub current_revision: String,
-    #[serde(alias = "currentNumberScheduled")]
-    pub replicas: u32,
-    #[serde(alias = "updatedNumberScheduled")]
-    pub updated_replicas: u32,
-    #[serde(alias = "numberReady")]
-    pub ready_replicas: u32,
+    pub selector: LabelSelector,
 }
 
 /// A ReplicaSet, a ControllerRevision or a Job.

@@ -1,14 +1,14 @@
 //! Services, and what they lead to. These are looked up when a failure needs them, and never kept.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, de::IgnoredAny};
 use serde_json::Value;
 
-use super::{Condition, Decode, Meta, nullable};
-
-pub type Labels = BTreeMap<String, String>;
+use super::{
+    Condition, Decode, LabelSelector, Labels, Meta, nullable,
+    selector::{labels, text},
+    writes::{ManagedMeta, Write, latest},
+};
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(from = "WholeService")]
@@ -18,8 +18,8 @@ pub struct Service {
     pub spec: ServiceSpec,
     /// When the spec was last written, as far as `managedFields` tell.
     pub spec_written_at: Option<Timestamp>,
-    /// Whether something other than the spec has been written since.
-    pub has_later_write: bool,
+    /// Whether the last write was to the spec, and did not create it.
+    pub is_just_edited: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -29,29 +29,12 @@ struct WholeService {
     spec: ServiceSpec,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct ManagedMeta {
-    #[serde(flatten)]
-    meta: Meta,
-    #[serde(deserialize_with = "nullable")]
-    managed_fields: Vec<Write>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Write {
-    time: Option<Timestamp>,
-    fields_v1: BTreeMap<String, IgnoredAny>,
-}
-
 impl From<WholeService> for Service {
-    fn from(WholeService { metadata: ManagedMeta { mut meta, managed_fields }, spec }: WholeService) -> Self {
+    fn from(WholeService { metadata: ManagedMeta { mut meta, writes }, spec }: WholeService) -> Self {
         meta.annotations.retain(|key, _| key.starts_with("coroner.dev/"));
-        let of_spec = managed_fields.iter().filter(|write| write.fields_v1.contains_key("f:spec"));
-        let spec_written_at = of_spec.filter_map(|write| write.time).max().max(meta.creation_timestamp);
-        let has_later_write = managed_fields.iter().any(|write| write.time > spec_written_at);
-        Self { metadata: meta, spec, spec_written_at, has_later_write }
+        let spec_written_at = latest(&writes, Write::owns_spec).max(meta.creation_timestamp);
+        let is_just_edited = spec_written_at > meta.creation_timestamp && spec_written_at == latest(&writes, |_| true);
+        Self { metadata: meta, spec, spec_written_at, is_just_edited }
     }
 }
 
@@ -310,24 +293,6 @@ struct PolicySpec {
     egress: Vec<IgnoredAny>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct LabelSelector {
-    #[serde(deserialize_with = "labels")]
-    match_labels: Labels,
-    #[serde(deserialize_with = "nullable")]
-    match_expressions: Vec<Requirement>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Requirement {
-    key: String,
-    operator: String,
-    #[serde(deserialize_with = "nullable")]
-    values: Vec<String>,
-}
-
 impl NetworkPolicy {
     /// `direction` is `Ingress` or `Egress`.
     pub fn limits(&self, direction: &str) -> bool {
@@ -339,30 +304,9 @@ impl NetworkPolicy {
 
     /// Where the labels are not known, only a policy on every Pod is sure to.
     pub fn selects(&self, labels: Option<&Labels>) -> bool {
-        let LabelSelector { match_labels, match_expressions } = &self.spec.pod_selector;
-        let Some(labels) = labels else { return match_labels.is_empty() && match_expressions.is_empty() };
-        let holds = |Requirement { key, operator, values }: &Requirement| match (operator.as_str(), labels.get(key)) {
-            ("In", value) => value.is_some_and(|value| values.contains(value)),
-            ("NotIn", value) => value.is_none_or(|value| !values.contains(value)),
-            ("Exists", value) => value.is_some(),
-            (_, value) => value.is_none(),
-        };
-        match_labels.iter().all(|(key, value)| labels.get(key) == Some(value)) && match_expressions.iter().all(holds)
+        let selector = &self.spec.pod_selector;
+        labels.map_or(selector.matches_everything(), |labels| selector.matches(labels))
     }
-}
-
-/// A file that was written by hand may have a number for a string, or the other way round.
-fn text(value: Value) -> String {
-    match value {
-        Value::String(text) => text,
-        Value::Null => String::new(),
-        other => other.to_string(),
-    }
-}
-
-fn labels<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Labels, D::Error> {
-    let labels: BTreeMap<String, Value> = nullable(deserializer)?;
-    Ok(labels.into_iter().map(|(key, value)| (key, text(value))).collect())
 }
 
 fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u16, D::Error> {

@@ -76,7 +76,10 @@ fn name(difference: &Difference) -> String {
     let bracketed = |start: &str| field.split_once(start).and_then(|(_, rest)| rest.strip_suffix(']'));
     match (bracketed(".env["), bracketed("configMap["), bracketed("secret[")) {
         (Some(variable), ..) => variable.into(),
-        (_, Some(name), _) => format!("ConfigMap {name}"),
+        (_, Some(name), _) => match name.split_once("].data[") {
+            Some((name, key)) => format!("{key} of ConfigMap {name}"),
+            None => format!("ConfigMap {name}"),
+        },
         (.., Some(name)) => format!("Secret {name}"),
         _ if field.contains("ontainers[") => field.split_once("].").map_or(field, |(_, rest)| rest).into(),
         _ => field.into(),

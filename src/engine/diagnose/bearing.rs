@@ -29,9 +29,15 @@ pub fn of(difference: &Difference, cause: &Cause, container: &str) -> Bearing {
         _ if is_elsewhere => Bearing::Elsewhere,
         _ if is_a_relief(difference, cause) => Bearing::Relief,
         _ if difference.in_error => Bearing::Named,
+        // A runtime can miss that a kill was for memory.
+        _ if *cause == Cause::Killed && is_a_tighter_memory_limit(difference) => Bearing::Fitting,
         _ if fields_for(cause).iter().any(|part| field.contains(part)) => Bearing::Fitting,
         _ => Bearing::Possible,
     }
+}
+
+fn is_a_tighter_memory_limit(difference: &Difference) -> bool {
+    difference.field.ends_with("limits.memory") && !is_a_relief(difference, &Cause::OutOfMemory)
 }
 
 fn is_a_relief(difference: &Difference, cause: &Cause) -> bool {

@@ -32,9 +32,13 @@ pub fn misconfigured(input: &DiagnosisInput) -> Option<Candidate> {
     )
 }
 
-fn sentence(service: &str, Mismatch { field, port, service_has, pods_have, workload, .. }: &Mismatch) -> String {
+fn sentence(service: &str, mismatch: &Mismatch) -> String {
+    let Mismatch { field, port, service_has, pods_have, workload, .. } = mismatch;
     let pods = format!("the Pods of {}", workload.kubectl_name());
     match (field, pods_have.as_str()) {
+        (ServiceField::Selector, _) if mismatch.is_cut_off => format!(
+            "Service {service} lost all its endpoints to an edit: it asks for {service_has}, where {pods_have} selected {pods}."
+        ),
         (ServiceField::Selector, "") => {
             format!("Service {service} selects no Pod: it asks for {service_has}, which {pods} lack.")
         }

@@ -113,7 +113,7 @@ impl WayBack<'_> {
 
     /// Kubernetes keeps no earlier contents, and going back to another revision would leave the new ones in place.
     fn put_back(&self, write: &Difference) -> Option<Suggestion> {
-        let (kind, name) = write.field.strip_suffix(']')?.split_once('[')?;
+        let (kind, name) = write.field.split_once(']')?.0.split_once('[')?;
         let kind = if kind == "secret" { "Secret" } else { "ConfigMap" };
         let managed = self.change.managed_by.as_ref().filter(|_| !write.manager.starts_with("kubectl"));
         let is_its_tool = |tool: &&Manager| match tool.kind.as_str() {

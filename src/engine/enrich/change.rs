@@ -5,6 +5,7 @@
 //! ```
 
 mod configuration;
+mod keys;
 mod manager;
 mod revisions;
 mod runs;
@@ -80,6 +81,7 @@ fn run(context: &Context, spec: &mut FailureReportSpec) -> Result<Facts, Pending
         _ => Vec::new(),
     };
     differences.extend(failure.and_then(|failure| moved_tag(&comparison, failure)));
+    differences.extend(failure.and_then(|failure| keys::removed(context.namespace, &comparison, failure)));
     // The Pod that had the old image may be gone, and a later edit hides the one before it.
     let lasting =
         earlier.iter().flat_map(|it| &it.differences).filter(|it| it.is_of_an_object() || it.is_a_moved_tag());

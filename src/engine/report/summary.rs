@@ -14,7 +14,12 @@ use crate::{
         Cause, Class, FailureReport, FailureReportStatus, Mode, Occurrence, Outcome, Owner, Phase, RemediationState,
         ReportId, Resolution, Step, Subject, Symptom,
     },
-    engine::{owners::Series, services::may_be_meant, state::key::Key},
+    engine::{
+        owners::Series,
+        services::{earlier_selector, may_be_meant},
+        state::key::Key,
+    },
+    model::Labels,
 };
 
 /// What the operator keeps in memory of each stored report: enough for caps, resolution and metrics.
@@ -65,6 +70,8 @@ pub struct ReportSummary {
     pub has_dependency: bool,
     /// For a Service: whether it may be as it is meant to be.
     pub may_be_meant: bool,
+    /// For a Service: its selector before the edit that left it with no Pod.
+    pub earlier_selector: Option<Box<Labels>>,
     pub lead: Option<Box<Lead>>,
     pub link: Option<Box<Link>>,
 }
@@ -163,6 +170,11 @@ impl From<&FailureReport> for ReportSummary {
             has_address: report.diagnosis().is_some_and(|main| !main.address.is_empty()),
             has_dependency: spec.dependency.is_some(),
             may_be_meant: spec.occurrences.last().and_then(|it| it.mismatch.as_deref()).is_some_and(may_be_meant),
+            earlier_selector: spec
+                .occurrences
+                .last()
+                .and_then(|it| earlier_selector(it.mismatch.as_deref()?))
+                .map(Box::new),
             lead: Lead::of(report).map(Box::new),
             link: status.and_then(Link::of).map(Box::new),
         }

@@ -50,7 +50,7 @@ fn mismatch(port: &ServicePort, pod: &Backend, has_failed: bool) -> Option<Misma
     }
     let found = |field, service_has: String, pods_have: String, is_inferred| {
         let workload = subject_of_pod(&pod.metadata);
-        Some(Mismatch { field, port: port.port, service_has, pods_have, workload, is_inferred })
+        Some(Mismatch { field, port: port.port, service_has, pods_have, workload, is_inferred, is_cut_off: false })
     };
     if let Some(same) = declared().find(is_target) {
         // TCP is what a container's port says when its author left the protocol out.

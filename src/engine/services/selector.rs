@@ -1,12 +1,9 @@
-//! A selector that selects nothing, and just misses a workload.
+//! A selector that selects nothing, and just misses a workload or has been edited away from one.
 
 use crate::{
     api::{Mismatch, ServiceField},
     engine::owners::subject_of_pod,
-    model::{
-        Meta,
-        service::{Labels, Service},
-    },
+    model::{Labels, Meta, service::Service},
 };
 
 /// Words of the labels that a controller moves from Pod to Pod, so that at times no Pod has them.
@@ -30,7 +27,6 @@ pub fn selector_mismatch<'a>(
 fn near_miss(service: &Service, pod: &Meta, services: &[&Service]) -> Option<Mismatch> {
     let mut unmet = service.spec.selector.iter().filter(|(key, value)| pod.label(key) != Some(value));
     let ((key, wanted), None) = (unmet.next()?, unmet.next()) else { return None };
-    let is_parked = |text: &str| text.to_lowercase().split(['-', '_', '.', '/']).any(|word| PARKED.contains(&word));
     if is_moving(key) || is_parked(wanted) || is_parked(key) {
         return None;
     }
@@ -58,6 +54,39 @@ fn near_miss(service: &Service, pod: &Meta, services: &[&Service]) -> Option<Mis
         workload,
         ..Mismatch::default()
     })
+}
+
+/// For such a Service whose selector was `earlier` until an edit. The Pods that it had then are the ones meant for it.
+pub fn cut_off<'a>(service: &Service, earlier: &Labels, pods: impl Iterator<Item = &'a Meta>) -> Option<Mismatch> {
+    let new = || service.spec.selector.iter().filter(|(key, value)| earlier.get(*key) != Some(value));
+    let is_on_purpose =
+        new().all(|(key, _)| is_moving(key)) || new().any(|(key, value)| is_parked(key) || is_parked(value));
+    if earlier.is_empty() || is_on_purpose {
+        return None;
+    }
+    let had = pods.filter(|pod| earlier.iter().all(|(key, value)| pod.label(key) == Some(value)));
+    let workload =
+        had.map(subject_of_pod).filter(|it| it.kind != "Job").min_by(|one, other| one.name.cmp(&other.name))?;
+    let written =
+        |labels: &Labels| labels.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(",");
+    Some(Mismatch {
+        field: ServiceField::Selector,
+        service_has: written(&service.spec.selector),
+        pods_have: written(earlier),
+        workload,
+        is_cut_off: true,
+        ..Mismatch::default()
+    })
+}
+
+/// The selector that [`cut_off`] was given.
+pub fn earlier_selector(mismatch: &Mismatch) -> Option<Labels> {
+    let labels = mismatch.pods_have.split(',').filter_map(|label| label.split_once('='));
+    mismatch.is_cut_off.then(|| labels.map(|(key, value)| (key.into(), value.into())).collect())
+}
+
+fn is_parked(text: &str) -> bool {
+    text.to_lowercase().split(['-', '_', '.', '/']).any(|word| PARKED.contains(&word))
 }
 
 fn is_moving(key: &str) -> bool {

@@ -147,3 +147,23 @@ fn only_a_slip_or_a_missing_name_is_surely_a_fault() {
         assert_eq!(may_be_meant(&check_all(&services, &pods, &[])[0].1), expected, "{service}");
     }
 }
+
+#[test]
+fn an_edit_cuts_off_the_pods_that_it_had_unless_it_parks_the_service_or_moves_a_role() {
+    let pod = Pod::decode(&labelled("web", json!({"role": "replica"})).to_string()).unwrap();
+    let had = json!({"app": "web", "role": "replica"});
+    for (earlier, selector, is_cut_off) in [
+        (had.clone(), json!({"app": "storefront", "role": "replica"}), true),
+        (had.clone(), json!({"name": "shop", "tier": "front"}), true),
+        (had.clone(), json!({"app": "web", "role": "primary"}), false),
+        (had, json!({"app": "maintenance"}), false),
+        (json!({"app": "web-canary"}), json!({"app": "web-next"}), false),
+        (json!({}), json!({"app": "storefront"}), false),
+    ] {
+        let service = Service::decode(&selecting("front", selector.clone()).to_string()).unwrap();
+        let earlier = serde_json::from_value(earlier).unwrap();
+        let found = cut_off(&service, &earlier, [&pod.metadata].into_iter());
+        assert!(!found.as_ref().is_some_and(may_be_meant));
+        assert_eq!(found.as_ref().and_then(earlier_selector), is_cut_off.then_some(earlier), "{selector}");
+    }
+}

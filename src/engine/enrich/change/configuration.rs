@@ -14,7 +14,7 @@ use crate::{
     },
     model::{
         lookup::{CONFIG_MAPS, SECRETS},
-        revision::{Written, WrittenMeta},
+        writes::{Written, WrittenMeta},
     },
 };
 

@@ -149,7 +149,7 @@ fn read(
     let subject = &context.report.spec.subject;
     let is_the_workload = |owner: &OwnerReference| {
         (&owner.kind, &owner.name) == (&subject.kind, &subject.name)
-            && workload.is_none_or(|workload| workload.metadata.uid == owner.uid)
+            && workload.is_none_or(|workload| workload.metadata.meta.uid == owner.uid)
     };
     objects.retain(|object| object.metadata.owner_references.iter().any(is_the_workload));
 

@@ -28,7 +28,7 @@ pub fn compare(context: &Context, cron_job: &str) -> Result<Option<Comparison>, 
     let pods = lookups.list::<Replica>(&kinds::PODS, Selection::within(namespace).label("job-name", &good.name));
     let owner = lookups.get::<Managed>(&kinds::CRON_JOBS, namespace, cron_job);
     let (Some(old), pods, owner) = (old?.found(), pods?, owner?.found()) else { return Ok(None) };
-    let writes = owner.iter().flat_map(|owner| &owner.metadata.managed_fields).filter(|write| write.owns_template());
+    let writes = owner.iter().flat_map(|owner| &owner.metadata.writes).filter(|write| write.owns_template());
     let is_between = |at: &_| (good.creation_timestamp..=started).contains(&Some(*at));
     let earlier = context.report.spec.change.as_ref().and_then(|earlier| earlier.at);
     let facts = ChangeFacts {

@@ -112,11 +112,17 @@ fn the_variable_that_the_error_names_comes_first_and_has_no_value() {
 #[test]
 fn the_lowered_limit_comes_first_beside_a_memory_kill() {
     let container = |image, limit| template(json!({"image": image, "resources": {"limits": {"memory": limit}}}));
-    let killed = with(crash(7, ROLLOUT + 5, ""), json!({"termination": {"exitCode": 137, "reason": "OOMKilled"}}));
-    let revisions =
-        [replica_set(6, 0, 2, container("api:1", "1Gi")), replica_set(7, ROLLOUT, 0, container("api:2", "64Mi"))];
-    let report = enriched(failing(&[killed]), &revisions, ROLLOUT + 60);
-    assert_eq!(lines(&report)[0], "containers[app].resources.limits.memory Changed 1Gi > 64Mi");
+    for (reason, limit, first) in [
+        ("OOMKilled", "64Mi", "resources.limits.memory"),
+        ("Error", "64Mi", "resources.limits.memory"),
+        ("Error", "2Gi", "image"),
+    ] {
+        let killed = with(crash(7, ROLLOUT + 5, ""), json!({"termination": {"exitCode": 137, "reason": reason}}));
+        let revisions =
+            [replica_set(6, 0, 2, container("api:1", "1Gi")), replica_set(7, ROLLOUT, 0, container("api:2", limit))];
+        let report = enriched(failing(&[killed]), &revisions, ROLLOUT + 60);
+        assert_eq!(change(&report).differences[0].field, format!("containers[app].{first}"), "{reason} {limit}");
+    }
 }
 
 #[test]
@@ -437,4 +443,36 @@ fn a_rollout_is_looked_up_by_its_replica_sets_selector() {
     (report.spec.subject.api_version, report.spec.subject.kind) = ("argoproj.io/v1alpha1".into(), "Rollout".into());
     let objects = [revision(5, 0, 1, "api"), revision(6, 9, 1, "unselected"), revision(7, ROLLOUT, 0, "api")];
     assert_eq!(change(&enriched(report, &objects, ROLLOUT + 60)).from_revision, Some(5));
+}
+
+#[test]
+fn a_key_was_removed_only_if_a_pod_that_works_needed_it() {
+    let from = |name: &str, optional| {
+        let source = json!({"configMapKeyRef": {"name": name, "key": "mode", "optional": optional}});
+        template(json!({"env": [{"name": "MODE", "valueFrom": source}]}))
+    };
+    let mounting = |names: &[&str], mounts: Value| {
+        let source = |name| json!({"configMap": {"name": name, "items": [{"key": "mode"}]}});
+        let volume = json!({"name": "all", "projected": {"sources": names.iter().map(source).collect::<Vec<_>>()}});
+        with(template(json!({"volumeMounts": mounts})), json!({"spec": {"volumes": [volume]}}))
+    };
+    let mounted = |names: &[&str]| mounting(names, json!([{"name": "all", "mountPath": "/etc/app"}]));
+    let of_variable = "couldn't find key mode in ConfigMap shop/cfg";
+    let of_file = r#"MountVolume.SetUp failed for volume "all" : configmap references non-existent config key: mode"#;
+    for (old, ready, new, message, is_removed) in [
+        (from("cfg", false), 1, from("cfg", false), of_variable, true),
+        (from("cfg", false), 0, from("cfg", false), of_variable, false),
+        (from("cfg", true), 1, from("cfg", false), of_variable, false),
+        (from("other", false), 1, from("cfg", false), of_variable, false),
+        (mounted(&["cfg"]), 1, mounted(&["cfg"]), of_file, true),
+        (mounting(&["cfg"], json!([])), 1, mounted(&["cfg"]), of_file, false),
+        (mounted(&["cfg"]), 1, mounted(&["cfg", "other"]), of_file, false),
+    ] {
+        let waiting = json!({"reason": "CreateContainerConfigError", "message": message});
+        let stuck = with(crash(7, ROLLOUT + 5, ""), json!({"termination": null, "waiting": waiting}));
+        let objects = [replica_set(6, 0, ready, old), replica_set(7, ROLLOUT, 0, new)];
+        let report = enriched(failing(&[stuck]), &objects, ROLLOUT + 60);
+        assert_eq!(lines(&report).contains(&"configMap[cfg].data[mode] Removed".into()), is_removed, "{objects:?}");
+        assert_eq!(first_step(&report).starts_with("Undo the change to ConfigMap cfg,"), is_removed);
+    }
 }

@@ -10,12 +10,12 @@ use crate::{
     engine::{
         enrich::{Lookups, Pending},
         owners::subject_of_pod,
-        services::{port_mismatch, selector_mismatch, without_moving_labels},
+        services::{cut_off, may_be_meant, port_mismatch, selector_mismatch, without_moving_labels},
     },
     model::{
-        Controller, kinds,
+        Controller, Labels, kinds,
         lookup::{self, Selection},
-        service::{Backend, EndpointSlice, Labels, NetworkPolicy, Service},
+        service::{Backend, EndpointSlice, NetworkPolicy, Service},
     },
 };
 
@@ -72,11 +72,13 @@ fn named(kind: &str, name: &str) -> Subject {
     Subject { kind: kind.into(), name: name.into(), ..Subject::default() }
 }
 
-/// Whether a Service fits its Pods, or nothing if they cannot be read. `failed` is a port at which a client has failed.
+/// Whether a Service fits its Pods, or nothing if they cannot be read. `failed` is a port at which a client has failed,
+/// and `earlier` has the selectors that it is known to have had, the latest first.
 pub fn mismatch_of(
     lookups: &Lookups,
     service: &Service,
     failed: Option<u16>,
+    earlier: &[Labels],
 ) -> Result<Option<Option<Mismatch>>, Pending> {
     if !service.has_selector() || service.metadata.is_ignored() {
         return Ok(Some(None));
@@ -85,7 +87,12 @@ pub fn mismatch_of(
         Selected::Unknown => None,
         Selected::Pods(pods) => Some(ports_against(service, &pods, failed)),
         Selected::Template(..) => Some(None),
-        Selected::Nothing(mismatch) => Some(mismatch),
+        Selected::Nothing(Some(slip)) if !may_be_meant(&slip) => Some(Some(slip)),
+        Selected::Nothing(near_miss) => {
+            let pods = lookups.list::<Backend>(&kinds::PODS, Selection::within(&service.metadata.namespace))?;
+            let live = || pods.iter().flatten().filter(|pod| pod.is_live()).map(|pod| &pod.metadata);
+            Some(earlier.iter().find_map(|earlier| cut_off(service, earlier, live())).or(near_miss))
+        }
     })
 }
 

@@ -7,11 +7,7 @@ use super::{
 use crate::{
     api::{Dependency, DependencyState},
     engine::enrich::Pending,
-    model::{
-        kinds,
-        lookup::Selection,
-        service::{Backend, Labels},
-    },
+    model::{Labels, kinds, lookup::Selection, service::Backend},
 };
 
 /// Where its Pods are, and their label: nearly everywhere, and on OpenShift.
