@@ -1,9 +1,12 @@
 //! What changed before a failure, and the way back.
 
+mod way_back;
+
 use std::fs;
 
 use crate::support::*;
 
+const VARIABLE: &str = "containers[main].env[TIMEOUT]";
 const SERVE: &str = r#"[ "$TIMEOUT" = thirty ] || { echo "error: invalid value for TIMEOUT"; exit 1; }
     touch /tmp/ready; trap exit TERM; sleep 3600 & wait"#;
 
@@ -43,14 +46,35 @@ fn steps(report: &Value) -> String {
     report["status"]["diagnosis"]["suggestions"].to_string()
 }
 
+fn impatient() -> Value {
+    json!({"thresholds": {"stuckAfter": "10s"}})
+}
+
+/// A subject, its first difference, and words of its first step. With none, no step may go back.
+type Expected<'a> = (&'a str, &'a str, &'a str);
+
+fn is_as(report: &Value, (subject, field, step): &Expected) -> bool {
+    let first_step = report["status"]["diagnosis"]["suggestions"][0].to_string();
+    let goes_back = |words| steps(report).contains(words);
+    let is_a_way_back = step.contains("rollout undo") || step.contains("rollback");
+    report["spec"]["subject"]["name"] == *subject
+        && first_field(report).as_str().unwrap_or_default() == *field
+        && report["spec"]["change"].is_object()
+        && first_step.contains(step)
+        && (is_a_way_back || !goes_back("rollout undo"))
+        && !(step.is_empty() && goes_back("Go back"))
+}
+
+/// The operator's reports, once it, `diagnose` on the cluster and `diagnose` on saved files all agree.
 #[track_caller]
-fn assert_found_without_the_operator(namespace: &Namespace, kinds: &str, expected: &[(&str, &str)]) {
-    for reports in namespace.diagnosed_both_ways(kinds, &json!({})) {
-        for (subject, field) in expected {
-            let is_it = |report: &Value| report["spec"]["subject"]["name"] == *subject && first_field(report) == field;
-            assert!(reports.iter().any(is_it), "{subject} {field}: {reports:#?}");
-        }
-    }
+fn assert_everywhere<const N: usize>(namespace: &Namespace, kinds: &str, expected: [Expected; N]) -> [Value; N] {
+    let stored = expected.map(|one| namespace.await_report(one.0, |report| is_as(report, &one)));
+    let config = Some(impatient());
+    namespace.diagnosed_both_ways(&OneOff { kinds, config, ..OneOff::default() }, |reports| {
+        let unmet = expected.iter().find(|one| !reports.iter().any(|report| is_as(report, one)));
+        unmet.map(|one| format!("{one:?}"))
+    });
+    stored
 }
 
 #[test]
@@ -74,20 +98,21 @@ fn a_variable_an_image_and_a_config_map_are_each_named_with_the_way_back() {
     namespace.kubectl(&["set", "image", "deploy/cart", "main=busybox:absent"]);
     namespace.kubectl(&["patch", "configmap/settings", "-p", r#"{"data": {"TIMEOUT": "half-a-minute"}}"#]);
     namespace.kubectl(&["rollout", "restart", "deploy/web"]);
-    let expected =
-        [("api", "containers[main].env[TIMEOUT]"), ("cart", "containers[main].image"), ("web", "configMap[settings]")];
-    let [api, cart, web] = expected.map(|(subject, field)| await_change(&namespace, subject, field));
+    let expected = [
+        ("api", VARIABLE, "rollout undo deployment/api --to-revision=1"),
+        ("cart", "containers[main].image", "rollout undo deployment/cart --to-revision=1"),
+        ("web", "configMap[settings]", "Undo the change to ConfigMap settings"),
+        ("new", "", ""),
+    ];
+    let [api, cart, web, new] = assert_everywhere(&namespace, "configmaps", expected);
     let change = &api["spec"]["change"];
     assert_eq!([&change["fromRevision"], &change["toRevision"], &change["stillServing"]], [1, 2, 1]);
     assert_eq!(change["differences"].as_array().unwrap().len(), 1, "a new label is no change: {change}");
     assert!(change["changeCause"].as_str().unwrap().ends_with(" patch"), "{change}");
     assert_eq!(cart["spec"]["change"]["differences"][0]["to"], "busybox:absent");
     assert_eq!(web["spec"]["change"]["differences"][0]["manager"], "kubectl-patch");
-    assert!(steps(&web).contains("Undo the change to ConfigMap settings") && !steps(&web).contains("rollout undo"));
-    let new = namespace.await_report("new", |report| report["spec"]["change"]["toRevision"] == 1);
-    assert!(first_field(&new).is_null() && !steps(&new).contains("rollout undo"), "{new}");
+    assert_eq!(new["spec"]["change"]["toRevision"], 1);
     assert!(!json!(namespace.reports()).to_string().contains("half-a-minute"));
-    assert_found_without_the_operator(&namespace, "configmaps", &expected);
 
     let explain = |name: &str| run(command(BINARY).args(["explain", "-n", &namespace.name, name]), "");
     let (page, undo) =
@@ -124,18 +149,18 @@ fn slow_other_workloads_are_compared_and_what_failed_before_is_not_gone_back_to(
     let all = ["statefulset/db", "daemonset/agent", "deploy/twice", "deploy/never", "cronjob/sync"];
     namespace.kubectl(&[&["set", "env"], &all[..], &["TIMEOUT=bad"]].concat());
     namespace.kubectl(&["create", "job", "bad", "--from=cronjob/sync"]);
-    let expected = ["db", "agent", "twice", "never", "bad"].map(|subject| (subject, "containers[main].env[TIMEOUT]"));
-    let [db, agent, _, never, run] = expected.map(|(subject, field)| await_change(&namespace, subject, field));
-    assert!(steps(&db).contains("rollout undo statefulset/db --to-revision=1"), "{db}");
-    assert!(steps(&agent).contains("rollout undo daemonset/agent --to-revision=1"), "{agent}");
-    assert!(never["spec"]["change"]["previous"] == "Failing" && !steps(&never).contains("rollout undo"), "{never}");
+    let expected = [
+        ("db", VARIABLE, "rollout undo statefulset/db --to-revision=1"),
+        ("agent", VARIABLE, "rollout undo daemonset/agent --to-revision=1"),
+        ("twice", VARIABLE, "rollout undo deployment/twice --to-revision=1"),
+        ("never", VARIABLE, ""),
+        ("bad", VARIABLE, "Go back to the settings of run good"),
+    ];
+    let [.., never, run] =
+        assert_everywhere(&namespace, "statefulsets,daemonsets,controllerrevisions,cronjobs,jobs", expected);
+    assert_eq!(never["spec"]["change"]["previous"], "Failing");
     assert_eq!(run["spec"]["change"]["lastGoodRun"], "good");
     assert_eq!(run["spec"]["change"]["differences"].as_array().unwrap().len(), 1, "{run}");
-    assert_found_without_the_operator(
-        &namespace,
-        "statefulsets,daemonsets,controllerrevisions,cronjobs,jobs",
-        &expected,
-    );
 
     namespace.kubectl(&["set", "env", "deploy/twice", "TIMEOUT=worse"]);
     let twice = namespace.await_report("twice", |report| report["spec"]["change"]["toRevision"] == 3);
@@ -170,11 +195,9 @@ fn slow_a_helm_release_is_rolled_back_and_a_moved_tag_is_seen() {
     release("timeout=bad");
     push(r#"["cat", "/missing"]"#);
     namespace.kubectl(&["scale", "deploy/moved", "--replicas=2"]);
-    let expected = [("api", "containers[main].env[TIMEOUT]"), ("moved", "containers[main].imageID")];
-    let [api, moved] = expected.map(|(subject, field)| await_change(&namespace, subject, field));
-    assert!(steps(&api).contains(&format!("helm -n {namespace} rollback store")), "{api}");
-    assert!(steps(&moved).contains("by its digest") && !steps(&moved).contains("rollout undo"), "{moved}");
-    assert_found_without_the_operator(&namespace, "configmaps", &expected);
+    let rollback = format!("helm -n {namespace} rollback store");
+    let expected = [("api", VARIABLE, &*rollback), ("moved", "containers[main].imageID", "by its digest")];
+    assert_everywhere(&namespace, "configmaps", expected);
 }
 
 #[test]
@@ -205,4 +228,10 @@ fn slow_a_missing_permission_is_said_once_and_secrets_are_looked_at_only_when_as
     operator.upgrade(json!({"config": {"watch": {"secretMetadata": true}}}));
     let report = namespace.await_report("one", |report| fields(report) == 2);
     assert_eq!(report["spec"]["change"]["differences"][1]["field"], "secret[keys]");
+    for (kinds, is_granted, count) in [("configmaps", false, 1), ("configmaps,secrets", true, 2)] {
+        let config = Some(json!({"watch": {"secretMetadata": is_granted}}));
+        namespace.diagnosed_both_ways(&OneOff { kinds, config, ..OneOff::default() }, |reports| {
+            (reports.iter().map(fields).collect::<Vec<_>>() != [count; 2]).then(|| format!("{count} differences"))
+        });
+    }
 }

@@ -4,6 +4,7 @@
 //! clients meet it themselves, through CoreDNS and kube-proxy.
 
 mod real;
+mod services;
 
 use crate::support::*;
 
@@ -47,10 +48,6 @@ fn coroner(words: &[&str]) -> String {
     run(command(BINARY).args(words), "")
 }
 
-fn reports_in(json: &str) -> Vec<Value> {
-    serde_json::from_value(serde_json::from_str::<Value>(json).unwrap()["items"].take()).unwrap()
-}
-
 fn root(report: &Value) -> &str {
     report["status"]["root"]["name"].as_str().unwrap_or_default()
 }
@@ -65,6 +62,14 @@ fn has_link(report: &Value, to: &Value) -> bool {
     report["status"]["related"].as_array().is_some_and(|related| related.contains(&link))
 }
 
+/// The names of the Services that are reported.
+fn misconfigured(reports: &[Value]) -> String {
+    let on_services = reports.iter().filter(|it| it["status"]["diagnosis"]["cause"] == "ServiceMisconfigured");
+    let mut names: Vec<_> = on_services.map(|it| it["spec"]["subject"]["name"].as_str().unwrap()).collect();
+    names.sort_unstable();
+    names.join(" ")
+}
+
 /// A subject, what its summary must say, and its root if it has one.
 type Expected<'a> = (&'a str, &'a str, &'a str);
 
@@ -72,37 +77,40 @@ fn is_as(report: &Value, (subject, says, expected_root): &Expected) -> bool {
     report["spec"]["subject"]["name"] == *subject && summary(report).contains(says) && root(report) == *expected_root
 }
 
+const KINDS: &str = "jobs,statefulsets,services,networkpolicies";
+
 /// The operator, `diagnose` on the cluster and `diagnose` on saved files must all agree.
 #[track_caller]
-fn assert_everywhere(namespace: &Namespace, others: &[&Namespace], expected: &[Expected]) -> [Vec<Value>; 2] {
+fn assert_everywhere(namespace: &Namespace, others: &[&str], expected: &[Expected]) -> [Vec<Value>; 2] {
     for one in expected {
         namespace.await_report(one.0, |report| is_as(report, one));
     }
-    // A container that restarts while it is being saved or read can be caught with no log.
-    let agreed = |paths: &[&str]| {
-        let found = reports_in(&coroner(&[&["diagnose", "-n", &namespace.name, "-o", "json"], paths].concat()));
-        let Some(unmet) = expected.iter().find(|one| !found.iter().any(|report| is_as(report, one))) else {
-            return Some(found);
-        };
-        let seen: Vec<_> = found.iter().map(|it| (&it["spec"]["subject"]["name"], summary(it), root(it))).collect();
-        println!("{unmet:?} is not among {seen:?}");
-        None
-    };
-    let from_files = || agreed(&[save(namespace, others).path().to_str().unwrap()]);
-    [eventually("diagnose agrees", || agreed(&[])), eventually("diagnose agrees from files", from_files)]
+    assert_diagnosed(namespace, &OneOff { kinds: KINDS, others, ..OneOff::default() }, expected)
 }
 
-fn save(namespace: &Namespace, others: &[&Namespace]) -> tempfile::TempDir {
-    let folder = tempfile::TempDir::new().unwrap();
-    for namespace in [namespace].iter().chain(others) {
-        let objects = namespace.kubectl(&["get", "pods,jobs,deployments,services,networkpolicies", "-o", "yaml"]);
-        std::fs::write(folder.path().join(format!("{namespace}.yaml")), objects).unwrap();
-    }
-    for pod in namespace.list("pods").iter().map(|pod| pod["metadata"]["name"].as_str().unwrap().to_owned()) {
-        let log = api_text(&format!("/api/v1/namespaces/{namespace}/pods/{pod}/log")).unwrap_or_default();
-        std::fs::write(folder.path().join(format!("{pod}.log")), log).unwrap();
-    }
-    folder
+#[track_caller]
+fn assert_diagnosed(namespace: &Namespace, how: &OneOff, expected: &[Expected]) -> [Vec<Value>; 2] {
+    namespace.diagnosed_both_ways(how, |reports| {
+        expected.iter().find(|one| !reports.iter().any(|report| is_as(report, one))).map(|one| format!("{one:?}"))
+    })
+}
+
+/// Whether `hen` and `egg` each wait for the other, and just one is the root of both.
+fn is_one_cycle(reports: &[Value]) -> bool {
+    let root_of = |name: &str| {
+        let is_it = |it: &&Value| {
+            it["spec"]["subject"]["name"] == name && it["spec"]["dependency"]["state"] == "NoReadyEndpoints"
+        };
+        reports.iter().find(is_it).map(root)
+    };
+    matches!(root_of("hen").zip(root_of("egg")), Some(("", "hen") | ("egg", "")))
+}
+
+#[track_caller]
+fn assert_one_cycle_everywhere(namespace: &Namespace) {
+    until("one of the cycle is the other's victim", || is_one_cycle(&namespace.reports()));
+    let how = OneOff { kinds: KINDS, ..OneOff::default() };
+    namespace.diagnosed_both_ways(&how, |reports| (!is_one_cycle(reports)).then(|| "a cycle with one root".into()));
 }
 
 #[test]
@@ -115,6 +123,7 @@ fn an_address_is_followed_to_its_root_and_a_look_alike_is_not() {
             "spec": {"podSelector": {"matchLabels": {"app": app}}},
         })
     };
+    let ports = |port| json!({"spec": {"ports": [merged(json!({"port": 80, "targetPort": 8080}), port)]}});
     // A namesake is named only if the cluster has no other.
     let unique = format!("only-{data}");
     create_all(
@@ -139,14 +148,22 @@ fn an_address_is_followed_to_its_root_and_a_look_alike_is_not() {
             service("cache-svc", "cahce", 80, 8080),
             service("cache-canary", "cache-canary", 80, 8080),
             service("cache-v2", "cache", 80, 9999),
+            merged(service("cache-udp", "cache", 80, 8080), ports(json!({"name": "http", "protocol": "UDP"}))),
+            merged(service("cache-named", "cache", 80, 8080), ports(json!({"targetPort": "web"}))),
+            merged(service("cache-metrics", "cache", 80, 8080), ports(json!({"targetPort": "metrics"}))),
         ],
     );
     await_ready(&shop, "cache");
+    let db_address = eventually("the database has an address", || {
+        data.list("pods").pop()?["status"]["podIP"].as_str().map(String::from)
+    });
     let api_address = shop.get("services", "api").unwrap()["spec"]["clusterIP"].as_str().unwrap().to_owned();
     create_all(
         &shop,
         vec![
             job("by-ip", &refused(&format!("{api_address}:80"))),
+            job("by-pod", &refused(&format!("{db_address}:8080"))),
+            job("no-pod", &refused("10.255.255.1:8080")),
             job("typo", &unresolved("serach")),
             job("wrong-namespace", &unresolved(&unique)),
             job("wrong-port", &refused("cache:8080")),
@@ -160,7 +177,7 @@ fn an_address_is_followed_to_its_root_and_a_look_alike_is_not() {
     let elsewhere = format!("{unique}.{data}");
     let [live, saved] = assert_everywhere(
         &shop,
-        &[&data],
+        &[&data.name],
         &[
             ("api", "has no Ready endpoint: deployment/db has 0 of 1 Ready", "db"),
             ("typo", "but there is search.", ""),
@@ -171,20 +188,14 @@ fn an_address_is_followed_to_its_root_and_a_look_alike_is_not() {
             ("outside", "db.example.com:5432.", ""),
             ("misled", "sends port 80 to 9999", "cache-v2"),
             ("cache-v2", "declare only 8080", ""),
+            ("by-pod", "That Pod of deployment/db in", "db"),
+            ("no-pod", "10.255.255.1:8080.", ""),
             ("by-ip", "Service api has no Ready endpoint", "db"),
         ],
     );
     // Only `diagnose` checks the Service that nothing has edited or failed to reach.
-    let services = |reports: &[Value]| {
-        let on_services = reports.iter().filter(|it| it["status"]["diagnosis"]["cause"] == "ServiceMisconfigured");
-        let mut names: Vec<_> = on_services.map(|it| it["spec"]["subject"]["name"].as_str().unwrap()).collect();
-        names.sort_unstable();
-        names.join(" ")
-    };
-    assert_eq!(
-        [services(&shop.reports()), services(&live), services(&saved)],
-        ["cache-v2", "cache-svc cache-v2", "cache-svc cache-v2"]
-    );
+    let all = "cache-named cache-svc cache-udp cache-v2";
+    assert_eq!([misconfigured(&shop.reports()), misconfigured(&live), misconfigured(&saved)], ["cache-v2", all, all]);
 
     let db = data.await_cause("db", "MissingFile");
     let api = shop.await_report("api", |report| has_link(report, &db));
@@ -211,7 +222,7 @@ fn an_address_is_followed_to_its_root_and_a_look_alike_is_not() {
     );
     select("cache");
     shop.await_report("cache", |report| report["status"]["reason"] == "Recovered");
-    assert_eq!(services(&shop.reports()), "cache cache-v2");
+    assert_eq!(misconfigured(&shop.reports()), "cache cache-v2");
 }
 
 #[test]
@@ -220,15 +231,16 @@ fn pods_that_no_scheduler_has_seen_share_a_root_and_those_that_it_refused_do_not
     let namespace = Namespace::solo("scheduler");
     let unseen = |name| in_pods(deployment(name, 1, IDLE), json!({"schedulerName": "absent"}));
     let nowhere = in_pods(deployment("nowhere", 1, IDLE), json!({"nodeSelector": {"pool": "absent"}}));
-    create_all(&namespace, vec![unseen("first"), unseen("second"), nowhere]);
-    until("the scheduler has refused one of three Pods", || {
+    let gated = in_pods(deployment("gated", 1, IDLE), json!({"schedulingGates": [{"name": "example.com/wait"}]}));
+    create_all(&namespace, vec![unseen("first"), unseen("second"), nowhere, gated]);
+    until("the scheduler has refused one of four Pods", || {
         let pods = namespace.list("pods");
-        pods.len() == 3 && pods.iter().any(|pod| pod["status"]["conditions"].is_array())
+        pods.len() == 4 && pods.iter().any(|pod| pod["status"]["conditions"][0]["reason"] == "Unschedulable")
     });
     let later = (jiff::Timestamp::now() + jiff::SignedDuration::from_mins(10)).to_string();
-    let found = reports_in(&coroner(&["diagnose", "-n", &namespace.name, "--at", &later, "-o", "json"]));
-    let verdict = |it: &Value| format!("{} {}", it["status"]["diagnosis"]["cause"].as_str().unwrap(), root(it));
-    let mut verdicts: Vec<_> = found.iter().map(verdict).collect();
-    verdicts.sort();
-    assert_eq!(verdicts, ["NodeSelectorMismatch ", "SchedulerUnavailable absent", "SchedulerUnavailable absent"]);
+    let how = OneOff { kinds: KINDS, args: &["--at", &later], ..OneOff::default() };
+    let expected = [("first", "", "absent"), ("second", "", "absent"), ("nowhere", "pool=absent", "")];
+    for reports in assert_diagnosed(&namespace, &how, &expected) {
+        assert_eq!(reports.iter().filter(|it| it["status"]["diagnosis"]["cause"] == "SchedulerUnavailable").count(), 2);
+    }
 }

@@ -26,5 +26,6 @@ pub use serde_json::{Value, json};
 
 #[allow(unused_imports, reason = "as above")]
 pub use self::{
-    alone::*, cluster::*, metrics::*, monitoring::*, namespace::*, operator::*, receiver::*, wait::*, workloads::*,
+    alone::*, cluster::*, metrics::*, monitoring::*, namespace::*, one_off::*, operator::*, receiver::*, wait::*,
+    workloads::*,
 };

@@ -127,6 +127,10 @@ mod alone {
             monitoring.received(|_| true).iter().map(|it| it.arrived).collect::<BTreeSet<_>>().len() == 2
         });
         assert_eq!(heard(format!("{shop}/mailer")).iter().map(workload).collect::<Vec<_>>(), ["mailer"]);
+        let mut expected: Vec<_> =
+            direct.iter().chain(&["web"]).map(|name| (*name, "no Ready endpoint", "postgres")).collect();
+        expected.push(("mailer", "", ""));
+        assert_everywhere(&shop, &[&data.name], &expected);
         println!("{}{}", coroner(&["list", "-A"]), coroner(&["explain", "-n", &data.name, "sts/postgres"]));
     }
 
@@ -162,8 +166,8 @@ mod alone {
             shop.await_report(name, |report| root(report) == "coredns" && has_link(report, &coredns));
         }
         assert_eq!(root(&shop.await_report("typo", |report| summary(report).ends_with("but there is files."))), "");
-        let found = reports_in(&coroner(&["diagnose", "-n", &shop.name, "-o", "json"]));
-        assert_eq!(found.iter().filter(|report| root(report) == "coredns").count(), 2);
+        let expected = [("first", "DNS", "coredns"), ("second", "DNS", "coredns"), ("typo", "but there is files.", "")];
+        assert_everywhere(&shop, &["kube-system"], &expected);
         kubectl(&["-n", "kube-system", "delete", "failurereports", "--all"]);
     }
 
@@ -179,15 +183,7 @@ mod alone {
             objects.extend([on_node(client(name, &fetch(other)), "node-1"), service(name, name, 80, 8080)]);
         }
         create_all(&shop, objects);
-        let is_victim = |report: &Value| !root(report).is_empty();
-        let victim = eventually("one of the cycle is the other's victim", || {
-            let reports = shop.reports();
-            let all_resolved =
-                reports.iter().filter(|it| it["spec"]["dependency"]["state"] == "NoReadyEndpoints").count() == 2;
-            let victims: Vec<_> = reports.into_iter().filter(is_victim).collect();
-            (all_resolved && victims.len() == 1).then(|| victims[0].clone())
-        });
-        assert!(["hen", "egg"].contains(&root(&victim)) && victim["spec"]["subject"]["name"] != root(&victim));
+        assert_one_cycle_everywhere(&shop);
 
         await_ready(&shop, "files");
         shop.create(&on_node(client("web", &fetch("files")), "node-1"));
@@ -195,6 +191,11 @@ mod alone {
         hack(&["freeze", "node-3", "kubelet"]);
         let node = home.await_cause("node-3", "NodeNotReady");
         shop.await_report("web", |report| root(report) == "node-3" && has_link(report, &node));
+        assert_diagnosed(
+            &shop,
+            &OneOff { kinds: "services,nodes", ..OneOff::default() },
+            &[("web", "no Ready endpoint", "node-3")],
+        );
         network.0.heal("node-3");
     }
 
@@ -221,6 +222,9 @@ mod alone {
         until("both alert with one root", || {
             operator.metrics().sum("coroner_workload_impact", &[("root", "kube-system/kube-scheduler")]) == 3.0
         });
+        let (now, config) = (jiff::Timestamp::now().to_string(), Some(json!({"thresholds": {"stuckAfter": "5s"}})));
+        let how = OneOff { kinds: KINDS, config, args: &["--at", &now], ..OneOff::default() };
+        assert_diagnosed(&shop, &how, &[("web", "", "kube-scheduler"), ("backup", "", "kube-scheduler")]);
         drop(stopped);
         shop.await_report("web", |report| report["status"]["reason"] == "Recovered");
     }
