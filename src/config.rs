@@ -67,7 +67,11 @@ impl Config {
     /// Reads the file, or gives the defaults when there is none.
     pub fn load(path: Option<&Path>) -> Result<Self, Error> {
         let Some(path) = path else { return Ok(Self::default()) };
-        Self::parse(&std::fs::read_to_string(path).map_err(|source| Error::Read { path: path.to_owned(), source })?)
+        let bytes = std::fs::read(path).map_err(|source| Error::Read { path: path.to_owned(), source })?;
+        match encoding_rs::UTF_8.decode(&bytes) {
+            (text, _, false) => Self::parse(&text),
+            (_, _, true) => Err(Error::Parse("it is neither UTF-8 nor UTF-16; save it as UTF-8".into())),
+        }
     }
 
     pub fn parse(yaml: &str) -> Result<Self, Error> {

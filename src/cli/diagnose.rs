@@ -107,9 +107,13 @@ fn configured(path: Option<&PathBuf>) -> Result<Rules, Error> {
         Ok(config) => return Ok(Rules::new(config)?),
         Err(error) => error,
     };
-    match path.and_then(|path| Input::read(std::slice::from_ref(path)).ok()) {
-        Some(input) if !input.objects.rules.is_empty() => trying(&Rules::new(Config::default())?, &input),
-        _ => Err(error.into()),
+    let Some(mut input) = path.and_then(|path| Input::read(std::slice::from_ref(path)).ok()) else {
+        return Err(error.into());
+    };
+    match std::mem::take(&mut input.omissions).into_errors().into_iter().next() {
+        Some(faulty_object) => Err(faulty_object.into()),
+        None if input.objects.rules.is_empty() => Err(error.into()),
+        None => trying(&Rules::new(Config::default())?, &input),
     }
 }
 

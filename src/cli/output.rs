@@ -5,8 +5,8 @@ use std::{
     io::{self, IsTerminal, Write},
 };
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer, ser};
+use serde_json::Value;
 
 use crate::{api::FailureReport, query::Notes, text::plain};
 
@@ -31,17 +31,37 @@ pub enum Data {
 
 impl Data {
     pub fn list(self, reports: &[FailureReport]) -> io::Result<String> {
-        self.object(&json!({"apiVersion": "v1", "kind": "List", "items": serde_json::to_value(reports)?}))
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct List<'a> {
+            api_version: &'a str,
+            kind: &'a str,
+            items: Vec<Plain<'a, FailureReport>>,
+        }
+        self.write(&List { api_version: "v1", kind: "List", items: reports.iter().map(Plain).collect() })
     }
 
     pub fn object(self, object: &impl Serialize) -> io::Result<String> {
-        let mut value = serde_json::to_value(object)?;
-        // JSON's own escaping lets C1 controls and direction overrides through.
-        edit_strings(&mut value, &|text| plain(text).into_owned());
+        self.write(&Plain(object))
+    }
+
+    fn write(self, value: &impl Serialize) -> io::Result<String> {
         match self {
-            Self::Json => Ok(serde_json::to_string_pretty(&value)? + "\n"),
-            Self::Yaml => serde_saphyr::to_string(&value).map_err(io::Error::other),
+            Self::Json => Ok(serde_json::to_string_pretty(value)? + "\n"),
+            Self::Yaml => serde_saphyr::to_string(value).map_err(io::Error::other),
         }
+    }
+}
+
+/// JSON's own escaping lets C1 controls and direction overrides through. The tree that this takes is many times an
+/// object's size, so a list has one for each item in turn.
+struct Plain<'a, T>(&'a T);
+
+impl<T: Serialize> Serialize for Plain<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut value = serde_json::to_value(self.0).map_err(ser::Error::custom)?;
+        edit_strings(&mut value, &|text| plain(text).into_owned());
+        value.serialize(serializer)
     }
 }
 

@@ -33,7 +33,6 @@ impl Health {
             .with_label_values(&[env!("CARGO_PKG_VERSION")])
             .set(1);
         #[cfg(target_os = "linux")]
-        #[cfg(target_os = "linux")]
         registry.register(prometheus::process_collector::ProcessCollector::for_self());
         Self { ready: registry.gauge("ready", "1 once the watches have synced."), ticked_at: Mutex::default() }
     }

@@ -201,6 +201,12 @@ impl Cluster {
     }
 }
 
+pub fn warn_of_undecodable(count: usize, kind: &Kind, notes: &dyn Notes) {
+    if count > 0 {
+        notes.note(&format!("warning: {count} of the {} cannot be read, and are left out", kind.plural));
+    }
+}
+
 /// Why a request failed, in the API server's own words if it gave any.
 pub fn reason(failure: &server::Error) -> String {
     match failure {

@@ -1,12 +1,12 @@
 //! What a one-off diagnosis starts from and ends with, whether it reads files or a cluster.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use jiff::Timestamp;
 
 use super::input;
 use crate::{
-    api::FailureReport,
+    api::{Dropped, FailureReport},
     config::Config,
     engine::{
         diagnose::{self, Catalogue},
@@ -48,9 +48,31 @@ impl Rules {
         })
     }
 
+    /// Every Event is in memory already, so none is dropped to make room.
     pub fn survey(&self, sees_all_pods: bool, at: Timestamp) -> OneShot {
         OneShot::new(self.config.clone(), self.redactor.clone(), self.catalogue.clone(), sees_all_pods, at)
+            .keeping_all_events()
     }
+}
+
+/// A warning for each of the operator's bounds that has left out something which a diagnosis goes by.
+pub fn warnings(survey: &mut OneShot) -> Vec<String> {
+    let warning = |reason: &Dropped| {
+        let what = match reason {
+            Dropped::Refusals => "controllers whose Pods are refused",
+            Dropped::WaitingPods | Dropped::NodeClues | Dropped::NodeVictims => {
+                "Pods and Events that may show a node's fault"
+            }
+            Dropped::DeletedJobPods => "Pods of Jobs that are being deleted",
+            Dropped::OldAttempts | Dropped::OldSuccesses => "finished runs",
+            Dropped::OngoingFailures => "failures whose course is followed",
+            // It is about Events that are still to come.
+            Dropped::LateEvents => return None,
+            _ => "objects",
+        };
+        Some(format!("warning: there are too many {what}, so some are left out; look at one namespace at a time"))
+    };
+    survey.dropped().iter().filter_map(warning).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 #[derive(Default)]

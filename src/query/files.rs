@@ -11,14 +11,14 @@ use jiff::Timestamp;
 
 use super::{
     Notes,
-    diagnose::{Findings, Rules},
+    diagnose::{self, Findings, Rules},
     input::{Error, Input, Omissions, SavedLog},
     progress::Progress,
 };
 use crate::{
     api::{
-        Cause, Class, FailureReport, FailureReportSpec, Log, LogSource, MissingLog, Occurrence, Subject, Symptom,
-        naming::report_name,
+        Cause, Class, FailureReport, FailureReportSpec, Log, LogSource, MissingLog, Occurrence, ReportId, Subject,
+        Symptom, naming::report_name,
     },
     engine::{evidence::tail, pipeline::one_shot::sort_most_pressing_first, report::status::set_diagnosis},
     model::ContainerInstance,
@@ -38,8 +38,7 @@ pub fn examine(
     let progress = Progress::new(notes, String::new());
     let survey_at = |time, omissions: &mut Omissions| {
         // Files seldom hold every Pod of a node, and too few would make it look emptier than it is.
-        let mut survey =
-            rules.survey(objects.is_whole_cluster(), time).with_services(objects.services()).keeping_all_events();
+        let mut survey = rules.survey(objects.is_whole_cluster(), time).with_services(objects.services());
         let mut count = 0;
         let saved_reports = objects.decode(omissions, &mut |observation| {
             count += 1;
@@ -49,6 +48,9 @@ pub fn examine(
         (survey, saved_reports)
     };
     let (mut survey, saved_reports) = survey_at(time, &mut omissions);
+    let most_reports = objects.room_for_reports();
+    let mut unreported = survey.keep_newest(most_reports, namespace);
+    let mut remarks = diagnose::warnings(&mut survey);
     let wanted = survey.wanted_logs();
     logs.check_guesses(|text| is_a_log(rules, text));
     let (assigned, mut left_over) = logs.assign(&wanted, &objects, &mut omissions);
@@ -64,13 +66,19 @@ pub fn examine(
     let mut reports =
         survey.reports(|wanted| read.get(wanted.container_id.as_str()).cloned().unwrap_or_else(not_provided));
 
-    let mut remarks = Vec::new();
     // A Pod that has waited for hours may hold no time later than its first second.
     if at.is_none() {
         let later = time.checked_add(rules.config.thresholds.stuck_after.signed() * 2).unwrap_or(time);
-        let mut blocked = survey_at(later, &mut Omissions::default()).0.reports(|_| not_provided());
-        let id = |report: &FailureReport| (report.metadata.namespace.clone(), report.metadata.name.clone());
+        let id = |report: &FailureReport| ReportId {
+            namespace: report.metadata.namespace.clone().unwrap_or_default(),
+            name: report.metadata.name.clone().unwrap_or_default(),
+        };
         let shown: HashSet<_> = reports.iter().filter(|report| is_active(report)).map(id).collect();
+        let (mut survey, _) = survey_at(later, &mut Omissions::default());
+        // This counts again what was left out before.
+        unreported = unreported.max(survey.keep_newest(most_reports, namespace));
+        survey.pass_over(|report| shown.contains(report));
+        let mut blocked = survey.reports(|_| not_provided());
         blocked.retain(|report| report.spec.node.is_none() && is_blocked(report) && !shown.contains(&id(report)));
         if blocked.iter().any(|report| namespace.is_none_or(|wanted| wanted == view::namespace(report))) {
             remarks.push(
@@ -106,9 +114,10 @@ pub fn examine(
             assumed::allow_for(&mut report, rules.catalogue.of(""));
         }
         if saved.is_named || report.diagnosis().is_some_and(|main| main.cause != Cause::Unknown) {
-            reports.push(report);
+            if reports.len() < most_reports || saved.is_named { reports.push(report) } else { unreported += 1 }
         }
     });
+    omissions.leave_unreported(unreported);
     drop(progress);
     if reports.is_empty() && !has_workloads && objects.count("Event") + objects.count("Node") > 0 {
         remarks.push(

@@ -42,6 +42,8 @@ use super::{Notes, progress::Progress};
 const MAX_BYTES: u64 = 128 << 20;
 /// How much more may be held in memory than was given, through compression.
 const MAX_GAIN: u64 = 256 << 20;
+/// Text that was packed more tightly than this earns no more room for its objects.
+const MAX_EARNING_RATIO: u64 = 25;
 const MAX_NESTING: usize = 64;
 const MAX_FILES: usize = 200_000;
 const MAX_FOLDER_DEPTH: usize = 32;
@@ -55,7 +57,7 @@ pub struct Error {
 
 #[derive(Debug, thiserror::Error)]
 enum Problem {
-    #[error("cannot be read: {0}")]
+    #[error("{fault}: {0}", fault = if .0.kind() == io::ErrorKind::UnexpectedEof { "is cut short" } else { "cannot be read" })]
     Read(#[from] io::Error),
     #[error("is larger than the limit of {} MiB; save one namespace at a time, or the end of a log", MAX_BYTES >> 20)]
     TooLarge,
@@ -73,6 +75,12 @@ enum Problem {
     TooManyLogs,
     #[error("is damaged or cut short, so the rest of it is left out: {0}")]
     Damaged(io::Error),
+    #[error("is no zip, tar or gzipped tar; if its download did not fail, unpack it yourself, and name the folder")]
+    NotABundle,
+    #[error("is not opened; unpack it, and name what it holds")]
+    Unopened,
+    #[error("{0} more failures are left out to bound memory; name one namespace with -n, or give fewer files")]
+    TooManyFailures(usize),
     #[error("is not text; give YAML, JSON, kubectl's output, a log, or a .tar.gz or .zip of them")]
     Binary,
     #[error("looks like UTF-16 without a byte-order mark; save it as UTF-8")]
@@ -120,6 +128,8 @@ pub struct Input {
     files_seen: usize,
     files_read: usize,
     bytes_given: u64,
+    /// The text that was read whole, unpacked.
+    bytes_read: u64,
 }
 
 struct Silence;
@@ -157,6 +167,7 @@ impl Input {
                 }
                 // A shell's `*` sweeps up such files beside the ones that were meant.
                 Err(problem @ (Problem::Empty | Problem::Binary)) => input.omissions.warn(problem.at(name(path))),
+                Err(problem @ Problem::NotABundle) => input.omissions.error(problem.at(name(path))),
                 Err(Problem::Table) if paths.len() > 1 => {
                     input.omissions.warn(format!("{}: is a table that a diagnosis cannot use", name(path)));
                     emptiness = Problem::Table;
@@ -166,7 +177,7 @@ impl Input {
         }
         if input.objects.saw_none() && input.logs.is_empty() && input.printed.is_empty() {
             let nothing = || emptiness.at(paths.iter().map(name).collect::<Vec<_>>().join(", "));
-            return Err(input.omissions.into_errors().into_iter().next().unwrap_or_else(nothing));
+            return Err(input.omissions.into_reason().unwrap_or_else(nothing));
         }
         Ok(input)
     }
@@ -211,6 +222,10 @@ impl Input {
         if let Some(format) = source.format()? {
             return self.add_bundle(Bundle { origin: origin.into(), source, format }, progress);
         }
+        // A download that failed may have saved a sign-in page, which would be diagnosed as a log.
+        if path.is_some_and(is_named_as_archive) {
+            return Err(Problem::NotABundle);
+        }
         if size > MAX_BYTES && path.is_some_and(has_object_extension) {
             return Err(Problem::TooLarge);
         }
@@ -227,8 +242,15 @@ impl Input {
         }
         let text = opened.whole()?;
         drop(source);
+        self.earn_room(&text);
         self.add_text(origin, path, text)?;
         self.check_room()
+    }
+
+    fn earn_room(&mut self, text: &str) {
+        self.bytes_read += text.len() as u64;
+        let earned = self.bytes_read.min(self.bytes_given.saturating_mul(MAX_EARNING_RATIO));
+        self.objects.room.allow_for(usize::try_from(earned).unwrap_or(usize::MAX));
     }
 
     fn check_room(&self) -> Result<(), Problem> {
@@ -352,10 +374,18 @@ pub fn read_bytes(bytes: &[u8]) -> bool {
 }
 
 fn extension(path: &Path) -> String {
-    let path = if path.extension().is_some_and(|last| last == "gz") { path.with_extension("") } else { path.into() };
+    let path = if is_gzipped(path) { path.with_extension("") } else { path.into() };
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn has_object_extension(path: &Path) -> bool {
     matches!(extension(path).as_str(), "yaml" | "yml" | "json")
+}
+
+fn is_gzipped(path: &Path) -> bool {
+    path.extension().is_some_and(|last| last.eq_ignore_ascii_case("gz"))
+}
+
+fn is_named_as_archive(path: &Path) -> bool {
+    matches!(extension(path).as_str(), "tar" | "tgz" | "zip" | "xz" | "txz" | "bz2" | "zst" | "7z" | "rar")
 }

@@ -11,8 +11,8 @@ use kube::api::ListParams;
 
 use super::{
     Notes,
-    cluster::{Action, Cluster, Error, selecting},
-    diagnose::{Findings, Rules},
+    cluster::{Action, Cluster, Error, selecting, warn_of_undecodable},
+    diagnose::{self, Findings, Rules},
     enrich,
     progress::Progress,
 };
@@ -55,6 +55,7 @@ pub async fn examine(
         view::counted(observations.iter().filter(|seen| matches!(seen, Observation::Job(_))).count(), "Job");
     let mut survey = rules.survey(is_whole, at).with_services(services);
     observations.into_iter().for_each(|observation| survey.observe(observation));
+    diagnose::warnings(&mut survey).iter().for_each(|warning| notes.note(warning));
     read_runs(cluster, &mut survey, notes).await;
     let logs = read_logs(rules, cluster, survey.wanted_logs(), notes).await;
     let gone = || Log::missing(MissingLog::Gone, "");
@@ -94,8 +95,13 @@ impl Reader<'_> {
         let has_nodes = observations.iter().any(|seen| matches!(seen, Observation::Node(_)));
         if has_nodes && self.cluster.scope.as_ref().is_some_and(|namespace| namespace != NODE_EVENT_NAMESPACE) {
             let on_nodes = ListParams::default().fields(NODE_EVENT_SELECTOR);
-            observations
-                .extend(self.list(&kinds::EVENTS, Some(NODE_EVENT_NAMESPACE), on_nodes).await.unwrap_or_default());
+            match self.list(&kinds::EVENTS, Some(NODE_EVENT_NAMESPACE), on_nodes).await {
+                Ok(events) => observations.extend(events),
+                Err(_) => self.notes.note(&format!(
+                    "warning: the Nodes' Events, in namespace {NODE_EVENT_NAMESPACE}, cannot be listed, \
+                     so the diagnosis goes without them"
+                )),
+            }
         }
         Ok(observations)
     }
@@ -132,9 +138,12 @@ impl Reader<'_> {
     async fn services(self) -> Vec<Arc<Service>> {
         let (mut services, Self { cluster, notes }) = (Vec::new(), self);
         let take = |service| services.push(service);
-        if cluster.for_each(&lookup::SERVICES, cluster.scope.as_deref(), selecting(""), notes, take).await.is_err() {
-            notes.note("warning: the Services cannot be listed, so they are not checked");
-            services.clear();
+        match cluster.for_each(&lookup::SERVICES, cluster.scope.as_deref(), selecting(""), notes, take).await {
+            Ok(undecodable) => warn_of_undecodable(undecodable, &lookup::SERVICES, notes),
+            Err(_) => {
+                notes.note("warning: the Services cannot be listed, so they are not checked");
+                services.clear();
+            }
         }
         services
     }
@@ -206,10 +215,7 @@ impl<'a> Visitor for Lister<'a> {
         let listing = async move {
             let mut observations = Vec::new();
             let take = |object: Arc<T>| observations.push(observe(Change::Applied(object)));
-            let undecodable = cluster.for_each(kind, namespace, parameters, notes, take).await?;
-            if undecodable > 0 {
-                notes.note(&format!("warning: {undecodable} of the {} cannot be read, and are left out", kind.plural));
-            }
+            warn_of_undecodable(cluster.for_each(kind, namespace, parameters, notes, take).await?, kind, notes);
             Ok(observations)
         };
         Some(listing.boxed_local())

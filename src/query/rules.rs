@@ -6,7 +6,7 @@ use kube::api::ListParams;
 
 use super::{
     Notes,
-    cluster::{Cluster, Error},
+    cluster::{Cluster, Error, warn_of_undecodable},
     diagnose::Rules,
 };
 use crate::{
@@ -40,8 +40,9 @@ impl Rules {
         let mut stored = Vec::new();
         let take = |object| stored.push(Arc::unwrap_or_clone(object));
         match cluster.for_each(&kinds::RULES, cluster.scope.as_deref(), ListParams::default(), notes, take).await {
+            Ok(undecodable) => warn_of_undecodable(undecodable, &kinds::RULES, notes),
             // Without Coroner, there is no such resource, and nobody has been given the right to list it.
-            Ok(_) | Err(Error::Forbidden { .. }) => {}
+            Err(Error::Forbidden { .. }) => {}
             Err(Error::Failed { source, .. }) if !source.is_not_found() => {
                 notes.note(&format!("warning: the diagnosis goes without FailureRules: {source}"));
             }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{diagnose::*, *};
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut packer = GzEncoder::new(Vec::new(), Compression::default());
     packer.write_all(bytes).unwrap();
     packer.finish().unwrap()
@@ -44,7 +44,13 @@ fn a_bundle_gives_what_its_folder_gives() {
     let (pod, packed_log) = (failed_pod().to_string(), gzip(LOG.as_bytes()));
     let stamped: String = LOG.lines().map(|line| format!("2026-03-10T09:58:08.123456789Z {line}\n")).collect();
     let dumped = format!("==== START logs for container main of pod shop/loader ====\n{LOG}");
-    let layouts: [&[(&str, &[u8])]; 3] = [
+    let layouts: [&[(&str, &[u8])]; 5] = [
+        &[
+            ("POD.JSON", pod.as_bytes()),
+            ("logs/shop/loader/main.LOG.GZ", &packed_log),
+            ("__MACOSX/._POD.JSON", b"kind: ["),
+        ],
+        &[("pod.json.txt", pod.as_bytes()), ("logs/shop/loader/main.txt", LOG.as_bytes())],
         &[
             ("./logs/shop/loader/main.log.gz", &packed_log),
             ("./objects.json", pod.as_bytes()),
@@ -84,6 +90,33 @@ fn what_comes_before_the_damage_is_diagnosed_and_the_check_fails() {
     );
 }
 
+#[test]
+fn a_hidden_folder_is_read_when_it_is_packed_and_padding_is_no_damage() {
+    let packed = gzip(&tar(&[(".debug/pod.json", failed_pod().to_string().as_bytes())]));
+    let ran = piped([&packed[..], &[0; 9000]].concat(), JSON);
+    assert_eq!((ran.code, causes(&ran).len(), &*ran.stderr), (0, 1, ""));
+    let mut flipped = packed.clone();
+    flipped[packed.len() - 6] ^= 1;
+    assert!(piped(flipped, JSON).stderr.contains("is damaged"));
+}
+
+#[test]
+fn an_archive_that_cannot_be_read_is_named_with_the_reason() {
+    let packed = gzip(&tar(&[("pod.json", failed_pod().to_string().as_bytes())]));
+    let unreadable: [(&str, &[u8], &str); 4] = [
+        ("a.tgz", b"<html>403 Forbidden</html>\n", "a.tgz: is no zip, tar or gzipped tar"),
+        ("a.tar.xz", b"\xfd7zXZ\0", "a.tar.xz: is no zip, tar or gzipped tar"),
+        ("a.tgz", &packed[..40], "a.tgz: is cut short"),
+        ("a.zip", &zip(&[("inner.tgz", &packed)]), "inner.tgz: is not opened"),
+    ];
+    for (name, bytes, reason) in unreadable {
+        let saved = folder(&[(name, bytes)]);
+        let (named, found) = (diagnose(saved.path().join(name), &[]), diagnose(&saved, &[]));
+        assert!(named.code == 2 && named.stdout.is_empty() && named.stderr.contains(reason), "{}", named.stderr);
+        assert!(found.code == 2 && found.stderr.contains("is not opened"), "{}", found.stderr);
+    }
+}
+
 #[cfg(target_os = "linux")]
 fn under_caps(name: &str, bytes: &[u8], mebibytes: usize) -> Ran {
     let saved = folder(&[(name, bytes)]);
@@ -99,6 +132,30 @@ fn dense_objects_are_refused_within_ten_times_their_size() {
     let dense = pod.to_string().replace("\"HERE\"", &format!("[{}0]", "{\"\":0},".repeat(700_000)));
     let ran = under_caps("pod.json", dense.as_bytes(), 50);
     assert!(ran.code == 2 && ran.stderr.contains("Pod loader is left out: it has more fields"), "{}", ran.stderr);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn dense_events_and_keys_are_refused_in_little_memory() {
+    let rows: String = (0..100_000).map(|number| format!("1s Normal A pod/p{number} m\n")).collect();
+    let keys: String = (0..101_000).map(|number| format!("k{number}: 0\n")).collect();
+    for (name, bytes, reason) in [
+        ("events.txt", rows.into_bytes(), "more rows than the limit"),
+        ("pod.yaml", format!("kind: Pod\n{keys}").into_bytes(), "more keys than the limit"),
+    ] {
+        let ran = under_caps(name, &bytes, 50);
+        assert!(ran.code == 2 && ran.stderr.contains(reason), "{name}: {}", ran.stderr);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn of_very_many_failures_the_newest_are_reported_in_bounded_memory() {
+    let row =
+        |number: usize| format!("{number}s Warning Evicted pod/p{number} The node was low on resource: memory.\n");
+    let ran = under_caps("events.txt", (0..3500).map(row).collect::<String>().as_bytes(), 100);
+    assert!(ran.code == 2 && ran.stderr.contains("more failures are left out"), "{}", ran.stderr);
+    assert!(ran.stdout.contains("pod/p0 ") && !ran.stdout.contains("pod/p3499 "));
 }
 
 #[test]

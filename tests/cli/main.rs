@@ -5,6 +5,8 @@
 mod bundles;
 mod commands;
 mod diagnose;
+#[cfg(unix)]
+mod mocked;
 mod newer_reports;
 mod pastes;
 mod rules;

@@ -170,3 +170,15 @@ fn what_was_meant_as_an_object_is_never_skipped_without_a_word() {
     let other = piped("apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: {name: a}", &["--check"]);
     assert_eq!((other.code, &*other.stderr), (0, "Passed over 1 object that Coroner does not read: Ingress.\n"));
 }
+
+#[test]
+fn a_terminals_colours_make_no_difference() {
+    let pod = serde_json::to_string_pretty(&failed_pod()).unwrap();
+    for text in [include_str!("printed/pod.txt"), include_str!("printed/events.txt"), &pod] {
+        let coloured: String = text.lines().map(|line| format!("\x1b[?2004l\r\x1b[1;33m{line}\x1b[0m\r\n")).collect();
+        let flags = ["--at", "2026-12-30T07:23:14Z"];
+        let (plain, ran) = (piped(text, &flags), piped(coloured, &flags));
+        assert!(plain.stdout.contains("Proof"), "{}", plain.stderr);
+        assert_eq!((ran.code, ran.stdout), (0, plain.stdout), "{}", ran.stderr);
+    }
+}

@@ -69,3 +69,25 @@ fn a_bad_rule_is_named_with_its_field() {
         }
     }
 }
+
+#[test]
+fn a_faulty_object_beside_a_rule_is_not_passed_over() {
+    let mistyped = example().replace("kind: FailureRule", "kind: FailureRule.");
+    for rules in [format!("{}---\n{mistyped}", example()), mistyped] {
+        let Ran { code, stderr, .. } = diagnose(&rules, &["--config", "RULES", "-"], LOG);
+        assert!(code == 2 && stderr.contains("has no kind \"FailureRule.\""), "{stderr}");
+    }
+}
+
+#[test]
+fn a_configuration_from_powershell_is_read_and_one_in_a_code_page_is_refused() {
+    let config = "rules:\r\n- {name: a, cause: Lapsed, match: [licence], summary: Expirée.}\r\n";
+    let with = |bytes: Vec<u8>| {
+        let saved = super::diagnose::folder(&[("config.yaml", &bytes)]);
+        super::diagnose::piped(LOG, &["--config", saved.path().join("config.yaml").to_str().unwrap()])
+    };
+    let wide = with(format!("\u{feff}{config}").encode_utf16().flat_map(u16::to_le_bytes).collect());
+    assert!(wide.stdout.starts_with("Lapsed") && wide.stdout.contains("Expirée."), "{}", wide.stderr);
+    let latin = with(config.chars().map(|letter| letter as u8).collect());
+    assert!(latin.code == 2 && latin.stderr.contains("save it as UTF-8"), "{}", latin.stderr);
+}

@@ -1,6 +1,7 @@
 //! The operator's detection, redaction, grouping and diagnosis in one pass over a fixed set of objects.
 
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, HashMap, HashSet},
     sync::Arc,
 };
@@ -18,7 +19,7 @@ use crate::{
         detect::{Checked, Failure, Signal},
         diagnose::Catalogue,
         evidence::{self, sampler::Sampler},
-        owners::Judge,
+        owners::{Judge, Workload},
         report::{
             draft::{Draft, Update},
             fit,
@@ -27,6 +28,7 @@ use crate::{
             summary::ReportSummary,
         },
         services,
+        state::key::Key,
     },
     model::{Change, ContainerInstance, Controller, Observation, Pod, Risk, Run, service::Service},
     text::redact::Redactor,
@@ -46,8 +48,8 @@ pub struct OneShot {
     pods: Vec<Arc<Pod>>,
     controllers: Vec<Controller>,
     services: Vec<Arc<Service>>,
-    /// Absent until the objects have been examined.
-    steps: Option<Steps>,
+    steps: Steps,
+    is_examined: bool,
 }
 
 enum Step {
@@ -55,8 +57,32 @@ enum Step {
     Update(ReportId, Box<Update>),
 }
 
+impl Step {
+    fn report(&self) -> &ReportId {
+        match self {
+            Self::Record { failure, .. } => &failure.report,
+            Self::Update(report, _) => report,
+        }
+    }
+
+    /// Whose failure it is, and when that was last seen. Nothing for a Node's, or for an amendment.
+    fn failure(&self) -> Option<(&Workload, Timestamp)> {
+        match self {
+            Self::Record { failure, .. } => Some((&failure.workload, failure.seen)),
+            Self::Update(_, update) if let Update::JobFailed(failure) = &**update => {
+                Some((&failure.workload, failure.at))
+            }
+            Self::Update(..) => None,
+        }
+    }
+}
+
 #[derive(Default)]
-struct Steps(Vec<Step>);
+struct Steps {
+    taken: Vec<Step>,
+    /// Each bound that was met.
+    dropped: Vec<Dropped>,
+}
 
 /// Nothing is stored, nothing will change, and there are no metrics, so only what goes into a report is kept.
 impl Effects for Steps {
@@ -65,17 +91,22 @@ impl Effects for Steps {
     }
 
     fn record(&mut self, failure: Box<Failure>, wants_evidence: bool) {
-        self.0.push(Step::Record { failure, is_sampled: wants_evidence });
+        self.taken.push(Step::Record { failure, is_sampled: wants_evidence });
     }
 
     fn update(&mut self, report: ReportId, update: Update) {
-        self.0.push(Step::Update(report, Box::new(update)));
+        self.taken.push(Step::Update(report, Box::new(update)));
+    }
+
+    fn count_drop(&mut self, reason: Dropped) {
+        if !self.dropped.contains(&reason) {
+            self.dropped.push(reason);
+        }
     }
 
     fn follow(&mut self, _: ContainerInstance, _: Risk) {}
     fn release(&mut self, _: &str) {}
     fn inspect(&mut self, _: String, _: String) {}
-    fn count_drop(&mut self, _: Dropped) {}
     fn count_expected(&mut self, _: &'static str) {}
 }
 
@@ -84,7 +115,7 @@ impl Steps {
     fn sample(&mut self, pods: &[Arc<Pod>], at: Timestamp) {
         let by_uid: HashMap<&str, &Arc<Pod>> = pods.iter().map(|pod| (pod.metadata.uid.as_str(), pod)).collect();
         let mut failures = Vec::new();
-        for step in &mut self.0 {
+        for step in &mut self.taken {
             if let Step::Record { failure, is_sampled } = step {
                 failures.push((failure, is_sampled));
             }
@@ -126,7 +157,8 @@ impl OneShot {
             pods: Vec::new(),
             controllers: Vec::new(),
             services: Vec::new(),
-            steps: None,
+            steps: Steps::default(),
+            is_examined: false,
         }
     }
 
@@ -151,28 +183,64 @@ impl OneShot {
             Observation::Job(_) => self.jobs.push(observation),
             _ => {
                 // Before the first list of Pods, nothing else can show a failure.
-                self.pipeline.observe(observation, self.at);
+                for signal in self.pipeline.observe(observation, self.at) {
+                    if let Signal::Dropped(reason) = signal {
+                        self.steps.count_drop(reason);
+                    }
+                }
             }
         }
     }
 
     fn examine(&mut self) -> &mut Vec<Step> {
-        let steps = self.steps.get_or_insert_with(|| {
-            let pods = self.pods.iter().map(|pod| Observation::Pod(Change::Applied(pod.clone())));
-            let mut steps = Steps::default();
-            for observation in self.jobs.drain(..).chain(pods) {
-                interpret(self.pipeline.observe(observation, self.at), NODE_REPORTS, &mut steps);
-            }
-            interpret(self.pipeline.synced(self.at), NODE_REPORTS, &mut steps);
-            for (service, mismatch) in services::check_all(&self.services, &self.pods, &self.controllers) {
-                let (meta, checked) = (&service.metadata, Checked::Misconfigured(service, mismatch));
-                let signals = self.pipeline.take_service(&meta.namespace, &meta.name, checked, self.at);
-                interpret(signals, NODE_REPORTS, &mut steps);
-            }
-            steps.sample(&self.pods, self.at);
-            steps
-        });
-        &mut steps.0
+        let steps = &mut self.steps;
+        if std::mem::replace(&mut self.is_examined, true) {
+            return &mut steps.taken;
+        }
+        let pods = self.pods.iter().map(|pod| Observation::Pod(Change::Applied(pod.clone())));
+        for observation in self.jobs.drain(..).chain(pods) {
+            interpret(self.pipeline.observe(observation, self.at), NODE_REPORTS, steps);
+        }
+        interpret(self.pipeline.synced(self.at), NODE_REPORTS, steps);
+        for (service, mismatch) in services::check_all(&self.services, &self.pods, &self.controllers) {
+            let (meta, checked) = (&service.metadata, Checked::Misconfigured(service, mismatch));
+            let signals = self.pipeline.take_service(&meta.namespace, &meta.name, checked, self.at);
+            interpret(signals, NODE_REPORTS, steps);
+        }
+        steps.sample(&self.pods, self.at);
+        &mut steps.taken
+    }
+
+    /// The bounds that have left something out. Nothing may be observed after this.
+    pub fn dropped(&mut self) -> &[Dropped] {
+        self.examine();
+        &self.steps.dropped
+    }
+
+    /// Keeps so many of the workloads' reports: those in the namespace first, and then the newest. Says how many of
+    /// the namespace's that leaves out.
+    pub fn keep_newest(&mut self, most: usize, namespace: Option<&str>) -> usize {
+        let steps = self.examine();
+        let mut seen = HashMap::new();
+        for (report, (_, at)) in steps.iter().filter_map(|step| Some((step.report(), step.failure()?))) {
+            let latest = seen.entry(report).or_insert(at);
+            *latest = at.max(*latest);
+        }
+        let is_elsewhere = |report: &ReportId| namespace.is_some_and(|wanted| wanted != report.namespace);
+        let mut ranked: Vec<_> = seen.into_iter().map(|(id, at)| (is_elsewhere(id), Reverse(at), id)).collect();
+        ranked.sort_unstable();
+        let left_out: HashSet<_> = ranked.into_iter().skip(most).map(|(.., id)| id.clone()).collect();
+        steps.retain(|step| !left_out.contains(step.report()));
+        left_out.iter().filter(|report| !is_elsewhere(report)).count()
+    }
+
+    /// Passes over the workloads whose every report is known. One's reports bear on each other, so they stay together.
+    pub fn pass_over(&mut self, is_known: impl Fn(&ReportId) -> bool) {
+        let steps = self.examine();
+        let key = |(workload, _): (&Workload, _)| Key::of((&workload.namespace, &workload.subject));
+        let unknown = steps.iter().filter(|step| !is_known(step.report()));
+        let wanted: HashSet<_> = unknown.filter_map(Step::failure).map(key).collect();
+        steps.retain(|step| step.failure().is_none_or(|failure| wanted.contains(&key(failure))));
     }
 
     /// Adds the Pod as it is, if nothing has been found to have failed.
@@ -211,11 +279,7 @@ impl OneShot {
     /// The runs whose verdicts are wanted. Pass each that can be read to [`Self::take_run`].
     pub fn wanted_runs(&mut self) -> Vec<WantedRun> {
         let wanted = |step: &Step| {
-            let workload = match step {
-                Step::Record { failure, .. } => &failure.workload,
-                Step::Update(_, update) if let Update::JobFailed(failure) = &**update => &failure.workload,
-                Step::Update(..) => return None,
-            };
+            let (workload, _) = step.failure()?;
             let step = workload.step.as_deref().filter(|step| Judge::of(step) == Judge::Run)?;
             Some(WantedRun { namespace: workload.namespace.clone(), run: step.run.clone() })
         };
@@ -252,6 +316,7 @@ impl OneShot {
                         let log = instance(&failure).map(|instance| read_log(&instance));
                         let catalogue = self.catalogue.of(&failure.report.namespace);
                         draft.add_occurrence(evidence::complete(occurrence, log, &self.redactor, catalogue));
+                        draft.occurrences.shrink_to_fit();
                     }
                 }
             }
@@ -295,6 +360,7 @@ impl Conclusion<'_> {
             let withholds = matches_any(&self.config.logs.diagnosis_only, &id.namespace);
             fit::for_storage(&mut report.spec, withholds, self.config.reports.max_bytes.0, self.redactor, catalogue);
             status::set_diagnosis(&mut report, catalogue);
+            report.spec.occurrences.shrink_to_fit();
             report
         };
         let mut reports: Vec<FailureReport> = drafts.iter().map(build).collect();
@@ -320,7 +386,7 @@ pub fn sort_most_pressing_first(reports: &mut [FailureReport]) {
         let is_resolved = report.status.as_ref().is_some_and(|status| status.phase == Some(Phase::Resolved));
         // A Pod that is merely stuck is seen afresh every moment, and is often a consequence of another's failure.
         let is_stuck = spec.class == Some(Class::Stuck);
-        (is_resolved, spec.node.is_none(), is_stuck, std::cmp::Reverse(spec.last_seen))
+        (is_resolved, spec.node.is_none(), is_stuck, Reverse(spec.last_seen))
     });
 }
 

@@ -128,9 +128,9 @@ fn a_description_that_is_cut_is_an_error_and_no_log() {
 
 #[test]
 fn bare_pods_earn_no_room_by_what_is_filled_in() {
-    let items: Vec<_> = (0..12_000).map(|number| json!({"metadata": {"name": format!("p{number}")}})).collect();
+    let items: Vec<_> = (0..30_000).map(|number| json!({"metadata": {"name": format!("p{number}")}})).collect();
     let input = read(&json!({"kind": "PodList", "items": items}).to_string()).unwrap();
-    assert!(input.objects.count("Pod") < 11_000 && input.omissions.error_count() > 0);
+    assert!(input.objects.count("Pod") < 25_000 && input.omissions.error_count() > 0);
 }
 
 #[test]

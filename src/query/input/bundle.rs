@@ -9,7 +9,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{MAX_FILES, Problem, text};
+use super::{MAX_FILES, Problem, is_gzipped, text};
 
 /// A bundle may unpack to this much, and to [`MAX_RATIO`] times its size more. Logs pack at about twenty to one.
 pub const FREE_BYTES: u64 = 256 << 20;
@@ -111,7 +111,11 @@ impl Bundle {
         }
         // A gzip stream's checksum comes last.
         headroom.set(u64::MAX);
-        io::copy(&mut archive.into_inner(), &mut io::sink()).map(drop).map_err(Problem::Damaged)
+        match io::copy(&mut archive.into_inner(), &mut io::sink()) {
+            // What follows the checksum is no part of it. The tar of macOS pads what it writes to a pipe.
+            Err(error) if error.to_string() != "invalid gzip header" => Err(Problem::Damaged(error)),
+            _ => Ok(()),
+        }
     }
 
     fn walk_zip(&self, budget: &Cell<u64>, visit: Visit) -> Result<(), Problem> {
@@ -138,11 +142,7 @@ impl Bundle {
 }
 
 fn content<'a>(bytes: impl Read + 'a, path: &Path, budget: &'a Cell<u64>) -> io::Result<Box<dyn Read + 'a>> {
-    if path.extension().is_some_and(|last| last == "gz") {
-        Ok(Box::new(Metered(text::unpacked(bytes)?, budget)))
-    } else {
-        Ok(Box::new(bytes))
-    }
+    if is_gzipped(path) { Ok(Box::new(Metered(text::unpacked(bytes)?, budget))) } else { Ok(Box::new(bytes)) }
 }
 
 /// Windows writes its own separator into a zip. Of a very long path, the end says what the file is.

@@ -11,7 +11,7 @@ use std::{
 use super::{
     Error, Input, MAX_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, Problem,
     bundle::{Bundle, Source},
-    extension, has_object_extension,
+    extension, has_object_extension, is_named_as_archive,
     logs::{self, Content},
     paste,
     sniff::{self, Form},
@@ -35,8 +35,15 @@ fn is_hidden(name: &std::ffi::OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
 }
 
-fn is_named_as_bundle(path: &Path) -> bool {
-    matches!(extension(path).as_str(), "tar" | "tgz" | "zip")
+/// The folder that was packed may itself be a hidden one.
+fn is_clutter(member: &Path) -> bool {
+    member.file_name().is_some_and(is_hidden) || member.iter().any(|name| name == ".git")
+}
+
+/// Whether a `.txt` file says that it is a log, or lies where `logs/NAMESPACE/POD/CONTAINER` would.
+fn is_named_as_log(path: &Path) -> bool {
+    let mut names = path.iter().rev().map(|name| name.to_string_lossy().to_lowercase());
+    names.next().is_some_and(|name| name.contains("log")) || names.take(3).any(|folder| folder == "logs")
 }
 
 impl Input {
@@ -65,7 +72,7 @@ impl Input {
         let (origin, source) = (path.display().to_string(), Source::File(path.into()));
         let size = source.size()?;
         self.bytes_given += size;
-        if is_named_as_bundle(path)
+        if is_named_as_archive(path)
             && let Ok(Some(format)) = source.format()
         {
             return self.add_bundle(Bundle { origin: origin.into(), source, format }, progress);
@@ -82,7 +89,7 @@ impl Input {
             if self.files_seen > MAX_FILES {
                 return Err(Problem::TooManyFiles);
             }
-            if !member.path.iter().any(is_hidden) {
+            if !is_clutter(member.path) {
                 let (path, size, reader) = (member.path, member.size, member.content);
                 let origin = format!("{}/{}", bundle.origin, path.display());
                 let content = Content::Member { bundle: bundle.clone(), index: member.index, size };
@@ -112,8 +119,8 @@ impl Input {
     fn sort_found(&mut self, Found { origin, path, size, content, open }: Found) -> Result<(), Problem> {
         let extension = extension(path);
         let may_be_text = matches!(extension.as_str(), "log" | "txt" | "out" | "jsonl" | "ndjson" | "describe" | "");
-        if is_named_as_bundle(path) {
-            self.omissions.warn(format!("{origin} is not opened; unpack it, and name what it holds"));
+        if is_named_as_archive(path) {
+            self.omissions.leave_unopened(&origin);
             return Ok(());
         } else if extension == "log" && logs::is_of_must_gather(path) {
             self.logs.add_found(&origin, path, content);
@@ -134,7 +141,7 @@ impl Input {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let may_be_printed = extension != "log" || name.contains("describe") || name.contains("event");
         let is_printed = may_be_printed && paste::is_printed(start);
-        if !is_printed && (extension == "log" || (extension == "txt" && name.contains("log") && !is_objects(start))) {
+        if !is_printed && (extension == "log" || (extension == "txt" && is_named_as_log(path) && !is_objects(start))) {
             self.logs.add_found(&origin, path, content);
             return Ok(());
         }
@@ -150,6 +157,7 @@ impl Input {
             return Err(Problem::TooLarge);
         }
         let text = opened.whole()?;
+        self.earn_room(&text);
         if is_printed || sniff::mentions_wanted_kind(&text) {
             return self.add_text(&origin, Some(path), text);
         }

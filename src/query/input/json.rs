@@ -9,6 +9,9 @@ use serde::{
 };
 use serde_json::value::RawValue;
 
+/// The YAML parser remembers a mapping's keys, at many times their size.
+const MAX_KEYS: usize = 100_000;
+
 /// The documents of a stream that is known to be valid.
 pub fn documents(stream: &str) -> impl Iterator<Item = &str> {
     serde_json::Deserializer::from_str(stream).into_iter::<&RawValue>().map_while(Result::ok).map(RawValue::get)
@@ -145,7 +148,12 @@ impl<'de> Visitor<'de> for Writer<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         self.0.push(b'{');
+        let mut count = 0;
         while let Some(key) = map.next_key::<String>()? {
+            count += 1;
+            if count > MAX_KEYS {
+                return Err(de::Error::custom(format!("a mapping has more keys than the limit of {MAX_KEYS}")));
+            }
             Writer(self.0).scalar::<A::Error>(key)?;
             self.0.push(b':');
             map.next_value_seed(Writer(self.0))?;

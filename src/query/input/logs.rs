@@ -56,7 +56,10 @@ impl SavedLog {
     fn new(origin: &str, path: Option<&Path>, is_named: bool, content: Content) -> Self {
         let mut names = path.into_iter().flat_map(Path::iter).rev().map(|name| name.to_string_lossy().into_owned());
         let mut stem = names.next().unwrap_or_else(|| "stdin".into());
-        let mut strip = |suffix: &str| stem.strip_suffix(suffix).map(str::len).map(|end| stem.truncate(end)).is_some();
+        let mut strip = |suffix: &str| {
+            let end = stem.to_ascii_lowercase().strip_suffix(suffix).map(str::len);
+            end.map(|end| stem.truncate(end)).is_some()
+        };
         for extension in [".gz", ".txt", ".log", ".insecure"] {
             strip(extension);
         }

@@ -2,6 +2,7 @@
 
 mod complete;
 mod head;
+mod room;
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -13,6 +14,7 @@ use serde_json::{Value, json};
 use self::{
     complete::{MAX_CONTAINERS, completed, fill, made_up_uid, text},
     head::{Head, Reading},
+    room::Room,
 };
 use super::{Omissions, Problem, json};
 use crate::{
@@ -30,13 +32,9 @@ pub(super) use head::{holds_an_object, known_kind};
 
 /// The most that one object may weigh, as [`json::weight`] counts. A Pod weighs a few hundred.
 const MAX_WEIGHT: usize = 600_000;
+/// The API server takes 3 MiB at most, before indentation.
+const MAX_OBJECT_BYTES: usize = 16 << 20;
 const MAX_LIST: usize = 20_000;
-/// What its model and its place in the tables add to an object's weight.
-const OBJECT_WEIGHT: usize = 50;
-/// The same for a Pod, which is also tracked.
-const POD_WEIGHT: usize = 100;
-/// All the objects together may weigh this much, and one more for every three bytes. Real ones take about ten.
-const FREE_WEIGHT: usize = 1_000_000;
 
 struct Saved {
     origin: Arc<str>,
@@ -58,9 +56,7 @@ pub struct Objects {
     saw_any: bool,
     newest: Option<Timestamp>,
     bytes: usize,
-    /// The size of the kept objects as they were given. What is filled in earns no room.
-    bytes_given: usize,
-    weight: usize,
+    pub(super) room: Room,
 }
 
 impl Objects {
@@ -91,6 +87,11 @@ impl Objects {
     /// The latest moment that the objects tell of, which is about when they were saved.
     pub fn newest_time(&self) -> Option<Timestamp> {
         self.newest
+    }
+
+    /// How many reports may be made of them.
+    pub fn room_for_reports(&self) -> usize {
+        self.room.for_reports()
     }
 
     /// Those that can be decoded.
@@ -141,8 +142,7 @@ impl Objects {
             Reading::OtherKind => return omissions.pass_over(&head.kind),
             Reading::Faulty(reason) => Err(reason),
             Reading::Wanted { kind, is_namespaced } => {
-                let kept = self.tree(item).and_then(|object| self.keep(origin, kind, is_namespaced, object, omissions));
-                kept.map(|()| self.bytes_given += item.len())
+                self.tree(item).and_then(|object| self.keep(origin, kind, is_namespaced, object, omissions))
             }
         };
         if let Err(reason) = outcome {
@@ -151,12 +151,16 @@ impl Objects {
     }
 
     fn tree(&self, item: &str) -> Result<Value, String> {
-        let weight = json::weight(item);
-        if weight > MAX_WEIGHT {
+        if json::weight(item) > MAX_WEIGHT {
             return Err("it has more fields and list entries than the limit for one object".into());
         }
-        if self.weight + weight > FREE_WEIGHT + (self.bytes_given + item.len()) / 3 {
-            return Err("the objects have more fields and list entries than the limit for their size".into());
+        if item.len() > MAX_OBJECT_BYTES {
+            return Err(format!("it is larger than the limit of {} MiB for one object", MAX_OBJECT_BYTES >> 20));
+        }
+        if item.len() > self.room.left() {
+            return Err(
+                "the objects need more memory than the limit for files of this size; give fewer at a time".into()
+            );
         }
         serde_json::from_str(item).map_err(|error| error.to_string())
     }
@@ -172,7 +176,7 @@ impl Objects {
         lookup::keep_only_what_is_read(kind, &mut object);
         complete::tidy(&mut object, "");
         if kind == kinds::RULES.name {
-            self.weight += json::weight(&object.to_string()) + OBJECT_WEIGHT;
+            self.room.take_tree(&object.to_string());
             let metadata = typed(&object["metadata"]).unwrap_or_default();
             self.rules.push(FailureRule { metadata, spec: object["spec"].take(), ..FailureRule::default() });
             return Ok(());
@@ -211,7 +215,7 @@ impl Objects {
         self.uids.insert(Key::of([kind, namespace, name]), uid);
         let (version, json) = (text(&object["metadata"]["resourceVersion"]).parse().ok(), object.to_string());
         self.bytes += json.len();
-        self.weight += json::weight(&json) + if kind == "Pod" { POD_WEIGHT } else { OBJECT_WEIGHT };
+        self.room.take(kind, &object, &json);
         let (namespace, name) = (namespace.into(), name.into());
         let saved = Saved { origin: origin.clone(), kind, namespace, name, version, json: json.into() };
         match self.saved.get_mut(place) {

@@ -16,6 +16,7 @@ pub struct Omissions {
     warning_count: usize,
     kinds: BTreeMap<String, usize>,
     passed_over: usize,
+    first_unopened: Option<Error>,
 }
 
 impl Omissions {
@@ -32,6 +33,26 @@ impl Omissions {
         if self.warnings.len() < MAX_LISTED {
             self.warnings.push(warning.to_string());
         }
+    }
+
+    pub fn leave_unreported(&mut self, failures: usize) {
+        if failures > 0 {
+            // It is listed however many other errors there are.
+            self.errors.push(Problem::TooManyFailures(failures).at("the files"));
+            self.error_count += 1;
+        }
+    }
+
+    /// For an archive that is among the files, or in another.
+    pub fn leave_unopened(&mut self, origin: &str) {
+        self.warn(format!("{origin} is not opened; unpack it, and name what it holds"));
+        self.first_unopened.get_or_insert_with(|| Problem::Unopened.at(origin));
+    }
+
+    /// The likeliest reason why nothing was found.
+    pub fn into_reason(mut self) -> Option<Error> {
+        let unopened = self.first_unopened.take();
+        self.errors.into_iter().next().or(unopened)
     }
 
     /// For an object of a kind that explains no failure.

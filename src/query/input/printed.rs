@@ -23,6 +23,9 @@ use crate::engine::state::key::Key;
 
 /// The name of a Pod of which only the `Events:` of its description were pasted, if they do not name it.
 const UNNAMED: &str = "unnamed";
+/// The tables of events may have this many rows, and one more for every [`ROW_BYTES`]. Real rows are longer.
+const FREE_ROWS: usize = 50_000;
+const ROW_BYTES: usize = 80;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
@@ -134,19 +137,26 @@ impl Printed {
                 Err(None) => converter.omissions.pass_over("a description of another kind"),
             }
         }
-        converter.add_listed(&listed);
+        converter.add_listed(listed);
         Converted { at: Some(now), bases: converter.bases }
     }
 
     fn listed_events(&self, namespaces: &mut Namespaces, omissions: &mut Omissions) -> Listed<'_> {
-        let mut rows = Vec::new();
+        let (mut rows, mut allowed) = (Vec::new(), FREE_ROWS);
         for held in self.sections.iter().filter(|held| held.layout != Layout::Description) {
+            let mut leave_out = |reason: &str| {
+                let object = format!("the table of events at line {}", held.line);
+                omissions.error(Problem::Object { object, reason: reason.into() }.at(&held.origin));
+            };
+            let Some(left) = (allowed + held.text.len() / ROW_BYTES).checked_sub(held.text.lines().count()) else {
+                leave_out("it has more rows than the limit for its size");
+                continue;
+            };
+            allowed = left;
             let is_table = held.layout == Layout::EventTable;
             let events = events::all(&held.text, if is_table { events::table_row } else { events::described_row });
             if events.is_empty() {
-                let object = format!("the table of events at line {}", held.line);
-                omissions
-                    .error(Problem::Object { object, reason: "none of its rows can be read".into() }.at(&held.origin));
+                leave_out("none of its rows can be read");
             }
             let kind = kinds::kind_by_events(&events);
             let named = events.iter().find_map(Event::named_pod).map(|(_, name)| name.to_owned()).filter(|_| !is_table);
@@ -291,25 +301,26 @@ impl Converter<'_> {
         }
     }
 
-    fn add_listed(&mut self, listed: &Listed) {
+    fn add_listed(&mut self, listed: Listed) {
         // Beside Pods, events about another are most likely about one that is gone.
         let (lacks_pods, lacks_jobs) = (self.objects.count("Pod") == 0, self.objects.count("Job") == 0);
         let mut owners = HashMap::new();
-        for ([kind, namespace, name], (_, events)) in listed {
+        for ([kind, namespace, name], (_, events)) in &listed {
             for event in events.iter().filter(|event| event.reason == "SuccessfulCreate") {
                 let pod = event.word_after("Created pod: ").or_else(|| event.word_after("reate Pod "));
-                owners.extend(pod.map(|pod| ((namespace.as_str(), pod), (kind.as_str(), name.as_str()))));
+                owners.extend(pod.map(|pod| (Key::of([namespace.as_str(), pod]), (kind.clone(), name.clone()))));
             }
         }
         for (identity, (origin, events)) in listed {
             let identity @ [kind, namespace, name] = identity.each_ref().map(String::as_str);
-            for event in events {
+            for event in &events {
                 let container = Some(event.container).filter(|name| !name.is_empty() && !lacks_pods);
                 self.add(origin, &event.object(identity, container, self.now));
             }
+            let owner = owners.get(&Key::of([namespace, name])).map(|(kind, name)| (kind.as_str(), name.as_str()));
             let sketch = match kind {
-                "Pod" if lacks_pods => sketch::pod(identity, owners.get(&(namespace, name)).copied(), events, self.now),
-                "Job" if lacks_jobs => sketch::job(identity, events, self.now),
+                "Pod" if lacks_pods => sketch::pod(identity, owner, &events, self.now),
+                "Job" if lacks_jobs => sketch::job(identity, &events, self.now),
                 _ => None,
             };
             sketch.into_iter().for_each(|object| self.add_made(origin, identity, object, Basis::Events));

@@ -43,17 +43,20 @@ pub struct Opened<'a> {
 impl<'a> Opened<'a> {
     pub fn new(mut reader: impl Read + 'a) -> Result<Self, Problem> {
         let bytes = first_bytes(&mut reader, START_BYTES)?;
-        Ok(Self { start: readable(decode(bytes.as_slice())?)?, rest: Box::new(Cursor::new(bytes).chain(reader)) })
+        Ok(Self {
+            start: uncoloured(readable(decode(bytes.as_slice())?)?),
+            rest: Box::new(Cursor::new(bytes).chain(reader)),
+        })
     }
 
     pub fn whole(self) -> Result<String, Problem> {
         let mut limited = self.rest.take(MAX_BYTES + 1);
         let text = decode(&mut limited)?;
-        if limited.limit() == 0 { Err(Problem::TooLarge) } else { Ok(text) }
+        if limited.limit() == 0 { Err(Problem::TooLarge) } else { Ok(uncoloured(text)) }
     }
 
     pub fn end(self) -> Result<String, Problem> {
-        end_of_stream(self.rest)
+        end_of_stream(self.rest).map(uncoloured)
     }
 }
 
@@ -114,6 +117,11 @@ fn tidy(mut text: String) -> String {
     // DOS tools end a file with Ctrl-Z.
     text.truncate(text.trim_end_matches(['\u{1a}', '\0']).len().max(usize::from(text.starts_with('\0'))));
     text
+}
+
+/// What a terminal showed of output from kubecolor, `jq -C`, `script` or a CI job.
+fn uncoloured(text: String) -> String {
+    if text.contains("\x1b[") { crate::text::plain(&text).into_owned() } else { text }
 }
 
 /// Undoes what a word processor does to quotation marks. Programs print ‘such quotes’ too, but not such apostrophes.

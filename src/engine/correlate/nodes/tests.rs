@@ -145,6 +145,11 @@ fn node(name: &str) -> Value {
     )
 }
 
+/// As AWS's node termination handler sets it.
+fn aws_taint(why: &str) -> Value {
+    json!([{"key": format!("aws-node-termination-handler/{why}"), "value": "event-1", "effect": "NoSchedule"}])
+}
+
 fn ready(node: Value, status: &str, since: i64, message: &str) -> Value {
     let condition = json!({"type": "Ready", "status": status, "lastTransitionTime": at(since), "message": message});
     with(node, "status.conditions", json!([condition]))

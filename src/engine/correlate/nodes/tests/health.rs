@@ -202,10 +202,13 @@ fn a_node_that_is_down_lists_its_pods() {
 #[test]
 fn nodes_that_come_and_go_are_only_counted() {
     let down = || ready(node("n3"), "Unknown", 0, "");
+    let by_aws = |why| with(down(), "spec.taints", aws_taint(why));
     for (label, node) in [
         ("scale_down", with(down(), "spec.taints", json!([{"key": "ToBeDeletedByClusterAutoscaler"}]))),
         ("spot_reclaim", with(down(), "metadata.labels", json!({"cloud.google.com/gke-spot": "true"}))),
         ("shutdown", ready(node("n3"), "False", 0, "node is shutting down")),
+        ("shutdown", by_aws("scheduled-maintenance")),
+        ("scale_down", by_aws("asg-lifecycle-termination")),
         (
             "joining",
             with(ready(node("n3"), "False", 0, "cni not initialized"), "metadata.creationTimestamp", json!(at(0))),

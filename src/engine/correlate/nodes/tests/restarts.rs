@@ -97,10 +97,12 @@ fn a_lost_container_that_nothing_explains_is_reported_after_a_moment() {
 #[test]
 fn a_planned_reboot_is_only_counted() {
     let cordoned = |node| with(node, "spec.unschedulable", json!(true));
+    let due = |node| with(node, "spec.taints", aws_taint("scheduled-maintenance"));
     let shutting_down = ready(node("n2"), "False", 0, "node is shutting down");
     for (label, before, after) in [
         ("maintenance", cordoned(node("n2")), cordoned(rebooted())),
         ("shutdown", shutting_down, ready(rebooted(), "True", 200, "")),
+        ("shutdown", due(node("n2")), due(rebooted())),
     ] {
         let mut cluster = Cluster::of(2);
         cluster.apply([before]).until(200).apply([after, lost("agent", 200), lost("proxy", 200)]).until(300);
