@@ -10,7 +10,10 @@ from pathlib import Path
 from api import require, total
 
 MIB = 1 << 20
-DOCKERFILE = Path(__file__).resolve().parents[3] / "Dockerfile"
+REPO = Path(__file__).resolve().parents[3]
+DOCKERFILE = REPO / "Dockerfile"
+# The commit of version 0.1.0.
+BASELINE = "de802db"
 
 
 class Process:
@@ -46,21 +49,41 @@ def install_crd() -> None:
     require("the CRD is established", lambda: succeeds("wait", "--for=condition=Established"), 60, every=1)
 
 
+def baseline() -> tuple[str, str]:
+    """The binary of version 0.1.0, which is built unless CORONER_BASELINE_BIN names it, and its Dockerfile."""
+    dockerfile = subprocess.check_output(["git", "-C", REPO, "show", f"{BASELINE}:Dockerfile"], text=True)
+    if binary := os.environ.get("CORONER_BASELINE_BIN"):
+        return binary, dockerfile
+    source = Path(os.environ["CORONER_CACHE"]) / f"source-{BASELINE}"
+    source.mkdir(parents=True, exist_ok=True)
+    archive = subprocess.check_output(["git", "-C", REPO, "archive", BASELINE])
+    subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
+    build = ["cargo", "build", "--quiet", "--locked", "--release", "--bin", "coroner", "--target-dir", "target"]
+    subprocess.run(build, cwd=source, check=True)
+    return str(source / "target/release/coroner"), dockerfile
+
+
 class Coroner(Process):
     """`coroner run`, with its default settings unless `config` says otherwise."""
 
     def __init__(
-        self, folder: Path, kubeconfig: Path | None = None, config: str = "{}", core: int | None = None
+        self,
+        folder: Path,
+        kubeconfig: Path | None = None,
+        config: str = "{}",
+        core: int | None = None,
+        is_baseline: bool = False,
     ) -> None:
+        binary, dockerfile = baseline() if is_baseline else (os.environ["CORONER_BIN"], DOCKERFILE.read_text())
         settings = folder / "coroner.yaml"
         settings.write_text(config)
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.address = f"127.0.0.1:{free.getsockname()[1]}"
         pin = [] if core is None else ["taskset", "--cpu-list", str(core)]
-        command = [*pin, os.environ["CORONER_BIN"], "run", "--config", str(settings), "--listen", self.address]
+        command = [*pin, binary, "run", "--config", str(settings), "--listen", self.address]
         environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
         # The allocator is set as it is in the image.
-        environment = dict(re.findall(r"(MALLOC_\w+)=(\d+)", DOCKERFILE.read_text())) | environment
+        environment = dict(re.findall(r"(MALLOC_\w+)=(\d+)", dockerfile)) | environment
         environment["KUBECONFIG"] = str(kubeconfig or os.environ["KUBECONFIG"])
         self.log = folder / "coroner.log"
         with self.log.open("w") as log:

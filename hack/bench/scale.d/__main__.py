@@ -31,8 +31,7 @@ def main() -> int:
         print(f"\n{row}{size}: {module.__doc__}", flush=True)
         with tempfile.TemporaryDirectory(prefix="coroner-bench-") as folder:
             module.run(Path(folder), arguments.size, results)
-    print(f"\nmissed: {'; '.join(results.missed)}" if results.missed else "\nevery target was met")
-    return 1 if results.missed else 0
+    return results.conclude()
 
 
 sys.exit(main())

@@ -25,3 +25,8 @@ class Results:
 
     def exactly(self, what: str, figure: object, wanted: object) -> None:
         self.check(what, figure, str(wanted), figure == wanted)
+
+    def conclude(self) -> int:
+        """Gives the exit code."""
+        print(f"\nmissed: {'; '.join(self.missed)}" if self.missed else "\nevery target was met")
+        return 1 if self.missed else 0
