@@ -39,7 +39,10 @@ use crate::{
     },
     config::Config,
     engine::diagnose::{self, Catalogue},
-    k8s::{lease::Election, server::ApiServer},
+    k8s::{
+        lease::Election,
+        server::{self, ApiServer},
+    },
     metrics::Registry,
     text::redact::{self, Redactor},
     watches::{self, namespaces},
@@ -104,6 +107,7 @@ async fn operate(config: Arc<Config>, listen: SocketAddr) -> Result<(), Error> {
         std::env::var("POD_NAME").or_else(|_| std::env::var("HOSTNAME")).unwrap_or_else(|_| "coroner".into());
     info!(version = env!("CARGO_PKG_VERSION"), namespace = operator_namespace, %listen, "starting");
 
+    loops.spawn(server::keep_open(client.clone()));
     let server = ApiServer::new(client.clone(), &registry);
     let mut election = Election::new(server.client("lease"), &operator_namespace, &config, &instance, &registry);
     let policy = LogPolicy::new(server.client("namespace"), &config.logs);

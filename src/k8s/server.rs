@@ -1,10 +1,12 @@
 //! What every request to the API server shares: a deadline, one error type and, in the operator, metering.
 
+mod connection;
 mod deadline;
 mod error;
 mod metered;
 mod rate_limit;
 
+pub use connection::{connect, keep_open};
 pub use deadline::{Deadline, call, call_optional};
 pub use error::Error;
 use kube::api::{PatchParams, PostParams};

@@ -9,7 +9,6 @@ pub mod page;
 use std::{io, pin::pin, time::Duration};
 
 use futures::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
-use http::{HeaderValue, header::CONNECTION};
 use kube::{
     Api, Client,
     api::{ListParams, WatchParams},
@@ -68,10 +67,7 @@ impl Collection {
     async fn page(&self, params: &ListParams, take: TakeItem<'_>) -> Result<ListMeta, Error> {
         let request =
             if self.is_metadata_only { self.request.list_metadata(params) } else { self.request.list(params) };
-        let mut request = request.map_err(kube::Error::BuildRequest)?;
-        // A connection that has carried a page keeps its grown buffers, up to 800 kB, for as long as it lives.
-        request.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
-        let mut body = pin!(self.client.request_stream(request).await?);
+        let mut body = pin!(self.client.request_stream(request.map_err(kube::Error::BuildRequest)?).await?);
         let mut page = Page::default();
         loop {
             let bytes = body.fill_buf().await.map_err(cut_off)?;

@@ -65,10 +65,9 @@ pub enum Error {
 /// Outside a Pod, a problem ends the program. In one, Coroner stays up and not ready until it is mended: exiting
 /// would bring a crash loop's back-off, and so minutes of blindness just after an outage.
 pub async fn connect(config: &Config) -> Result<Client, Error> {
-    let mut connection = kube::Config::infer().await.map_err(|error| Error::NoCluster(error.to_string()))?;
-    connection.default_retry = false;
+    let connection = kube::Config::infer().await.map_err(|error| Error::NoCluster(error.to_string()))?;
     let url = connection.cluster_url.to_string();
-    let client = Client::try_from(connection).map_err(|error| Error::NoCluster(error.to_string()))?;
+    let client = server::connect(connection).map_err(|error| Error::NoCluster(error.to_string()))?;
     let is_in_pod = std::env::var_os("KUBERNETES_SERVICE_HOST").is_some() && std::env::var_os("KUBECONFIG").is_none();
 
     let (started, mut last_said) = (Instant::now(), String::new());
