@@ -40,6 +40,8 @@ use crate::{
 
 const MAX_DRAFTS: usize = 5000;
 const MAX_WHOLE_LOGS: usize = 16;
+/// Updates wait their turn under the limit on requests, so they must leave the writer room for new reports.
+const UPDATES_AT_ONCE: usize = 10;
 
 #[derive(Default)]
 struct State {
@@ -208,7 +210,8 @@ impl Queue {
         let first_tries = due.iter().filter(|place| !place.is_retry).count();
         (pressure.backlog, pressure.taken_at) = (first_tries.saturating_sub(limit), Some(now));
 
-        let due = order::first(due, limit);
+        let updating = pending.iter().filter(|(id, pending)| pending.is_writing && stored.contains(id)).count();
+        let due = order::first(due, limit, UPDATES_AT_ONCE.saturating_sub(updating));
         let take = |id: ReportId| {
             *batches += 1;
             let batch =

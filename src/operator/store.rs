@@ -104,7 +104,7 @@ impl Store {
     }
 
     pub async fn get(&self, id: &ReportId) -> Result<Option<Stored>, Error> {
-        self.limit.admit().await;
+        self.limit.admit_patiently().await;
         let api = list::api::<FailureReport, Stored>(&self.client, Some(&id.namespace));
         Ok(list::get(&api, &id.name).await?.map(Arc::unwrap_or_clone))
     }
@@ -112,11 +112,12 @@ impl Store {
     /// Creates the report or, if it has a resource version, replaces that version. The status is not written.
     pub async fn put(&self, id: &ReportId, report: &FailureReport) -> Result<Stored, Error> {
         let body = serde_json::to_vec(report)?;
-        self.write(match report.metadata.resource_version {
-            Some(_) => request(id).replace(&id.name, &post_params(), body)?,
-            None => request(id).create(&post_params(), body)?,
-        })
-        .await
+        if report.metadata.resource_version.is_some() {
+            return self.write(request(id).replace(&id.name, &post_params(), body)?).await;
+        }
+        // A new report goes ahead, since its evidence exists only in memory.
+        self.limit.admit().await;
+        self.send(request(id).create(&post_params(), body)?).await
     }
 
     pub async fn put_status(&self, id: &ReportId, report: &FailureReport) -> Result<Stored, Error> {
@@ -139,13 +140,17 @@ impl Store {
     pub async fn delete(&self, id: &ReportId, version: &str) -> Result<(), Error> {
         let preconditions = Preconditions { resource_version: Some(version.into()), uid: None };
         let request = request(id).delete(&id.name, &DeleteParams::default().preconditions(preconditions))?;
-        self.limit.admit().await;
+        self.limit.admit_patiently().await;
         call_optional(self.client.request_text(request)).await?;
         Ok(())
     }
 
     async fn write(&self, request: http::Request<Vec<u8>>) -> Result<Stored, Error> {
-        self.limit.admit().await;
+        self.limit.admit_patiently().await;
+        self.send(request).await
+    }
+
+    async fn send(&self, request: http::Request<Vec<u8>>) -> Result<Stored, Error> {
         let stored = call(self.client.request::<Decoded<Stored>>(request)).await?;
         Ok(Arc::unwrap_or_clone(stored.object.ok_or(server::Error::Undecodable)?))
     }

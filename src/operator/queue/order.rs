@@ -34,7 +34,8 @@ impl<'a> Place<'a> {
     }
 }
 
-pub fn first(mut places: Vec<Place>, limit: usize) -> Vec<ReportId> {
+/// At most `limit` in all, of which at most `updates` are stored already.
+pub fn first(mut places: Vec<Place>, limit: usize, updates: usize) -> Vec<ReportId> {
     places.sort_unstable();
     let mut per_namespace: HashMap<&str, usize> = HashMap::new();
     for place in &mut places {
@@ -43,5 +44,10 @@ pub fn first(mut places: Vec<Place>, limit: usize) -> Vec<ReportId> {
         *ahead += 1;
     }
     places.sort_unstable();
-    places.into_iter().take(limit).map(|place| place.id.clone()).collect()
+    let mut updates_seen = 0;
+    let has_room = |place: &Place| {
+        updates_seen += usize::from(place.is_update);
+        !place.is_update || updates_seen <= updates
+    };
+    places.into_iter().filter(has_room).take(limit).map(|place| place.id.clone()).collect()
 }

@@ -115,6 +115,20 @@ fn a_flood_in_one_namespace_does_not_delay_another() {
 }
 
 #[test]
+fn updates_leave_room_for_a_new_report() {
+    let (queue, stored) = (queue(), nothing_stored());
+    for workload in 0..50 {
+        let failure = crash("a", &workload.to_string(), 0);
+        stored.insert(Entry::clone(&holding(&failure).get(&failure.report).unwrap()));
+        queue.add_failure(&failure, false, None, at(1));
+    }
+    assert_eq!(queue.take_due(&stored, 16, after(0)).len(), UPDATES_AT_ONCE);
+    let new = crash("a", "new", 0);
+    queue.add_failure(&new, false, None, at(1));
+    assert_eq!(queue.take_due(&stored, 6, after(0)).into_iter().map(|(id, _)| id).collect::<Vec<_>>(), [new.report]);
+}
+
+#[test]
 fn a_standby_lets_go_only_of_what_a_living_leader_has_stored() {
     let (queue, failure) = (queue(), crash("shop", "web", 0));
     queue.add_failure(&failure, false, None, at(1));
