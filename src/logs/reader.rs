@@ -5,6 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use prometheus::IntCounter;
 use tokio::time::{Instant, sleep, timeout_at};
+use tracing::debug;
 
 use super::gate::{Gate, Turn};
 use crate::{
@@ -208,8 +209,11 @@ impl<S: Sink, F: Fn() -> S> Attempt<'_, F> {
         let (mut partial, mut was_empty) = (None, false);
         loop {
             let mut received = Received::new((self.new_sink)());
+            let began = Instant::now();
             let ended = self.request(query, &mut received).await;
             let has_output = received.span().is_some();
+            let (took, error) = (began.elapsed(), ended.as_ref().err().map(ToString::to_string));
+            debug!(pod = self.instance.pod, previous, has_output, ?took, error, "asked for a log");
             let error = match ended {
                 // A container that is being removed answers with nothing once, and then with an error.
                 Ok(()) if !has_output && received.remark().is_none() && !std::mem::replace(&mut was_empty, true) => {

@@ -96,9 +96,12 @@ impl Answer {
 
     /// Whether it can be kept when the Pod cannot be read: it began by the end of a container that never restarts.
     pub fn is_beyond_doubt(self, instance: &ContainerInstance) -> bool {
-        instance.is_only_run
-            && instance.finished_at.is_some()
-            && self.by_target(instance, LogTarget::PodGone) == Verdict::Ours
+        instance.is_only_run && !self.is_guess(instance) && self.began_in_time(instance)
+    }
+
+    /// Whether it began by the end of the second in which the instance ended.
+    fn began_in_time(self, instance: &ContainerInstance) -> bool {
+        self.span.zip(instance.finished_at).is_some_and(|((first, _), end)| first.duration_since(end) < SECOND)
     }
 
     /// Whether the next run could have printed it: it begins no earlier than the second in which the instance ended.
@@ -137,10 +140,11 @@ impl Answer {
     pub fn by_target(self, instance: &ContainerInstance, target: LogTarget) -> Verdict {
         let first = self.span.map(|(first, _)| first);
         let began_before = |limit: Option<Timestamp>| first.zip(limit).is_some_and(|(first, limit)| first < limit);
-        let began_in_time = began_before(instance.finished_at.and_then(|finished| finished.checked_add(SECOND).ok()));
+        let began_in_time = self.began_in_time(instance);
         let is_guess = self.is_guess(instance);
         let (is_ours, could_be_later) = match target {
-            LogTarget::PodGone => (!is_guess && (began_in_time || instance.finished_at.is_none()), false),
+            // A namesake cannot have come, run and gone within the slack, and a next run is marked as a doubt.
+            LogTarget::PodGone => (!is_guess && (first.is_some() || instance.finished_at.is_none()), false),
             LogTarget::Namesake { created_at, has_run } => {
                 (!is_guess && (began_before(created_at) || (began_in_time && !has_run)), false)
             }
@@ -196,7 +200,8 @@ mod tests {
             (false, Some((20.9, 21.0)), restarted, Other),
             (true, Some((20.1, 20.1)), restarted, Ours),
             (false, Some((21.2, 21.2)), current, Likely),
-            (false, Some((21.2, 21.2)), PodGone, Other),
+            (false, Some((21.2, 21.2)), PodGone, Ours),
+            (false, Some((23.2, 23.2)), PodGone, Other),
             (false, Some((25.0, 26.0)), current, Other),
             (false, Some((25.0, 26.0)), Current { running: false, restarts: false }, Ours),
             (false, Some((2.0, 5.0)), current, Ours),
@@ -223,6 +228,7 @@ mod tests {
             (&first_run, 19.9, current, false),
             (&first_run, 20.1, current, true),
             (&first_run, 20.1, PodGone, true),
+            (&first_run, 21.2, PodGone, true),
             (&first_run, 20.1, Previous { next_started_at: Some(at(20.0)) }, true),
             (&first_run, 20.1, Previous { next_started_at: Some(at(21.0)) }, false),
             (&backed_off, 20.1, current, false),
