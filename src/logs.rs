@@ -63,7 +63,7 @@ impl Logs {
         let bytes_read = registry.counters("log_read_bytes_total", "Bytes of logs received.", &["method"]);
         let bytes_read = metrics::preset(bytes_read, &["read", "follow", "archive"]);
         let tail_lines = (config.search_bytes.0 / SHORT_LINE_BYTES).max(100);
-        let limits = Limits { tail_lines, timeout: config.read_timeout.unsigned(), per_node: 8, total: 64 };
+        let limits = Limits { tail_lines, timeout: config.read_timeout.unsigned(), per_node: 16, total: 64 };
         let reader = Reader::new(client.clone(), limits, bytes_read.with_label_values(&["read"]));
         let followed = bytes_read.with_label_values(&["follow"]);
         let follower = Arc::new(Follower::new(client.clone(), &config, tail_lines, followed, registry));

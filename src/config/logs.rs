@@ -55,7 +55,7 @@ pub struct Follow {
 
 impl Default for Follow {
     fn default() -> Self {
-        Self { enabled: true, max_streams: 100, max_streams_per_node: 10, bytes_per_second: Bytes(8 << 20) }
+        Self { enabled: true, max_streams: 100, max_streams_per_node: 25, bytes_per_second: Bytes(8 << 20) }
     }
 }
 

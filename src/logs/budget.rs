@@ -1,7 +1,8 @@
 //! Decides which of the containers at risk have a stream. It does no I/O.
 //!
-//! A fifth of the streams, in all and on each node, is kept for dying Pods. A higher risk takes the stream of a lower
-//! one, and at equal risk a namespace takes one from a namespace that has at least two more.
+//! A fifth of the streams, in all and on each node, is kept for dying Pods, and Jobs' Pods that are not dying get at
+//! most half. A higher risk takes the stream of a lower one, and at equal risk a namespace takes one from a namespace
+//! that has at least two more.
 
 use std::{
     cmp::Reverse,
@@ -116,10 +117,11 @@ impl Budget {
     }
 }
 
-fn has_room<'a>(streaming: impl Iterator<Item = &'a Claim>, limit: usize, risk: Risk) -> bool {
-    let (all, ordinary) =
-        streaming.fold((0, 0), |(all, ordinary), claim| (all + 1, ordinary + usize::from(claim.risk < Risk::Dying)));
-    all < limit && (risk == Risk::Dying || ordinary < limit - limit / 5)
+fn has_room<'a>(streaming: impl Iterator<Item = &'a Claim> + Clone, limit: usize, risk: Risk) -> bool {
+    // The streams that a risk and all below it may have together.
+    let shares = [(Risk::Job, limit - limit / 2), (Risk::Annotated, limit - limit / 5), (Risk::Dying, limit)];
+    let held_up_to = |highest| streaming.clone().filter(|claim| claim.risk <= highest).count();
+    shares.into_iter().all(|(highest, share)| risk > highest || held_up_to(highest) < share)
 }
 
 fn shares(claims: &[Claim]) -> HashMap<&str, usize> {
@@ -168,6 +170,15 @@ mod tests {
     }
 
     #[test]
+    fn jobs_get_half_and_give_way_to_any_other_risk() {
+        let mut budget = budget(100, 10);
+        (0..9).for_each(|id| drop(claim(&mut budget, id, "a", "n", Risk::Job)));
+        assert_eq!(budget.streaming(Risk::Job), 5);
+        (9..17).for_each(|id| drop(claim(&mut budget, id, "a", "n", Risk::Unowned)));
+        assert_eq!((budget.streaming(Risk::Job), budget.streaming(Risk::Unowned)), (0, 8));
+    }
+
+    #[test]
     fn a_busy_namespace_shares_with_a_latecomer_and_is_refused_first() {
         let mut budget = budget(10, 100);
         (0..QUEUE + 8).for_each(|id| {
@@ -184,15 +195,16 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
 
         #[test]
-        fn never_exceeds_a_limit(steps in prop::collection::vec(("[abc]", "[mno]", 0..4_usize, 0..60_usize), 0..60), total in 0..16_usize) {
+        fn never_exceeds_a_limit(steps in prop::collection::vec(("[abc]", "[mno]", 0..5_usize, 0..60_usize), 0..60), total in 0..16_usize) {
             let mut budget = budget(total, 5);
             for (id, (namespace, node, step, other)) in steps.into_iter().enumerate() {
-                match [Risk::Unowned, Risk::Annotated, Risk::Dying].get(step) {
+                match [Risk::Job, Risk::Unowned, Risk::Annotated, Risk::Dying].get(step) {
                     Some(risk) => drop(claim(&mut budget, id, &namespace, &node, *risk)),
                     None => budget.remove(&other.to_string()),
                 }
                 budget.settle();
                 prop_assert!(budget.streaming.len() <= total);
+                prop_assert!(budget.streaming(Risk::Job) <= total - total / 2);
                 prop_assert!(budget.streaming.len() - budget.streaming(Risk::Dying) <= total - total / 5);
                 prop_assert!(budget.streaming.iter().filter(|claim| claim.node == node).count() <= 5);
             }

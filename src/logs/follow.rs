@@ -41,7 +41,8 @@ const IDLE_OVERHEAD: usize = 4 << 10;
 /// The pauses before a stream that ended is opened again, if its container still runs.
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-const RISKS: [(Risk, &str); 3] = [(Risk::Unowned, "unowned"), (Risk::Annotated, "annotated"), (Risk::Dying, "dying")];
+const RISKS: [(Risk, &str); 4] =
+    [(Risk::Job, "job"), (Risk::Unowned, "unowned"), (Risk::Annotated, "annotated"), (Risk::Dying, "dying")];
 
 pub struct Follower {
     client: kube::Client,

@@ -40,6 +40,16 @@ impl Job {
     pub fn success(&self) -> Option<&Condition> {
         self.true_condition(["SuccessCriteriaMet", "Complete"])
     }
+
+    /// Whether it is deleted, with its Pods, within moments of failing.
+    pub fn is_deleted_on_failure(&self) -> bool {
+        const MOMENTS_SECONDS: i64 = 5;
+        const HOOK_POLICIES: [(&str, &str); 2] =
+            [("helm.sh/hook-delete-policy", "hook-failed"), ("argocd.argoproj.io/hook-delete-policy", "HookFailed")];
+        let has = |(key, policy)| self.metadata.annotation(key).is_some_and(|policies| policies.contains(policy));
+        self.spec.ttl_seconds_after_finished.is_some_and(|ttl| ttl <= MOMENTS_SECONDS)
+            || HOOK_POLICIES.into_iter().any(has)
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -47,6 +57,7 @@ impl Job {
 pub struct JobSpec {
     pub backoff_limit: Option<i32>,
     pub active_deadline_seconds: Option<i64>,
+    pub ttl_seconds_after_finished: Option<i64>,
     pub completions: Option<i32>,
     pub suspend: Option<bool>,
     pub managed_by: Option<String>,

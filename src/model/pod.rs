@@ -1,6 +1,7 @@
 //! Pods.
 
 mod scan;
+mod served;
 
 use jiff::Timestamp;
 use k8s_openapi::{api::core::v1 as core, apimachinery::pkg::util::intstr::IntOrString};
@@ -27,7 +28,10 @@ impl Decode for Pod {
     }
 
     fn decode_first(text: &str) -> serde_json::Result<(Self, usize)> {
-        let ((slim, spec_at), length) = super::first_with(scan::Scan(text), text)?;
+        let ((slim, spec_at), length) = match served::read(text) {
+            Some(read) => read,
+            None => super::first_with(scan::Scan(text), text)?,
+        };
         let json = spec_at.and_then(|start| text.get(start..length)).map(|rest| ["{", rest].concat());
         Ok((Self { json: json.unwrap_or_default().into(), ..slim }, length))
     }
@@ -366,6 +370,8 @@ pub struct ContainerInstance {
 /// Why a running container's log may vanish before it can be read, least urgent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Risk {
+    /// Its Job removes it as soon as it fails, or is about to reach its deadline.
+    Job,
     /// It runs to completion under a controller that may delete it at once.
     Unowned,
     /// Its Pod asks to be followed.

@@ -23,13 +23,15 @@ use crate::{
             relist::{Presence, Relist},
         },
     },
-    model::{Change, ContainerStatus, InvolvedObject, Job, main_container},
+    model::{Change, ContainerStatus, InvolvedObject, Job, Pod, main_container},
 };
 
 /// A deleted Job is remembered while its Pods stop, and while its CronJob shows whether it was replaced.
 const HOLD: SignedDuration = SignedDuration::from_mins(2);
 /// A CronJob that replaces a run deletes it, and creates the next, at the scheduled time.
 const REPLACEMENT_WINDOW: SignedDuration = SignedDuration::from_secs(10);
+/// How long before its deadline a Job's Pod is followed.
+const NEAR_DEADLINE: SignedDuration = SignedDuration::from_secs(30);
 
 pub(super) struct JobRecord {
     presence: Presence,
@@ -41,6 +43,8 @@ pub(super) struct JobRecord {
     pub is_idle: bool,
     is_suspended: bool,
     pub has_failed_pod: bool,
+    is_deleted_on_failure: bool,
+    is_near_deadline: bool,
     stall: Option<Box<Stall>>,
 }
 
@@ -83,6 +87,26 @@ impl JobRecord {
 
     pub fn should_be_running(&self) -> bool {
         self.outcome == Outcome::Retrying && self.deleted_at.is_none() && !self.is_suspended
+    }
+
+    /// Whether this Pod of it may be removed within moments of its end.
+    pub fn removes_promptly(&self, pod: &Pod) -> bool {
+        // The restart that reaches the limit has the Pod deleted, and only the first restart is immediate.
+        let is_last_try =
+            pod.spec.restart_policy == "OnFailure" && self.facts.backoff_limit().is_some_and(|it| it <= 1);
+        self.is_deleted_on_failure || self.is_near_deadline || is_last_try
+    }
+
+    /// Pods are not cached, so one that already runs as the deadline comes near must be read to be followed.
+    fn approach_deadline(&mut self, now: Timestamp) -> Option<Signal> {
+        let is_near = self.facts.deadline().is_some_and(|deadline| deadline.duration_since(now) <= NEAR_DEADLINE);
+        let was_near = std::mem::replace(&mut self.is_near_deadline, is_near);
+        match &self.stall.as_ref()?.pod {
+            Some((pod, Some(KeptContainer::Running(_)))) if is_near && !was_near => {
+                Some(Signal::Inspect { namespace: self.workload.namespace.clone(), pod: pod.name.clone() })
+            }
+            _ => None,
+        }
     }
 }
 
@@ -145,6 +169,8 @@ impl Detector {
             is_idle: job.status.active == 0,
             is_suspended: job.spec.suspend == Some(true),
             has_failed_pod: false,
+            is_deleted_on_failure: job.is_deleted_on_failure(),
+            is_near_deadline: false,
             stall: None,
         };
         let seen_live = self.pods_listed;
@@ -155,6 +181,7 @@ impl Detector {
         if let Some(previous) = previous {
             record.deleted_at = previous.deleted_at.or(record.deleted_at);
             record.has_failed_pod = previous.has_failed_pod;
+            record.is_near_deadline = previous.is_near_deadline;
             if previous.facts.max_run_seconds.is_some() {
                 record.facts.max_run_seconds = previous.facts.max_run_seconds;
                 record.facts.blocks_later_runs = previous.facts.blocks_later_runs;
@@ -298,6 +325,7 @@ impl Detector {
         self.apply_run_time_limits(now);
         let mut stalled = Vec::new();
         self.jobs.retain(|key, record| {
+            self.signals.extend(record.approach_deadline(now));
             if let Some(stall) = record.stall.as_mut().filter(|stall| stall.deadline.is_due(&self.config, now)) {
                 let mut failure = stall.deadline.fire(record.workload.clone(), Class::Run, Symptom::Stalled, now);
                 (failure.pod, failure.container) = stall

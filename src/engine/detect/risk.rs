@@ -49,8 +49,10 @@ impl Detector {
             Some(Risk::Dying)
         } else if wish == Some("true") {
             Some(Risk::Annotated)
+        } else if let Some(job) = job {
+            self.jobs.get(&Key::of(&job.uid)).filter(|job| job.removes_promptly(pod)).map(|_| Risk::Job)
         } else {
-            (job.is_none() && pod.runs_to_completion()).then_some(Risk::Unowned)
+            pod.runs_to_completion().then_some(Risk::Unowned)
         }
     }
 }

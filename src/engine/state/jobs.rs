@@ -56,6 +56,14 @@ impl KeptFacts {
         }
     }
 
+    pub fn deadline(&self) -> Option<Timestamp> {
+        self.started_at?.checked_add(SignedDuration::from_secs(self.active_deadline_seconds?)).ok()
+    }
+
+    pub fn backoff_limit(&self) -> Option<i32> {
+        self.backoff_limit
+    }
+
     pub fn reason(&self) -> &str {
         self.texts.as_ref().map_or("", |texts| &texts.reason)
     }

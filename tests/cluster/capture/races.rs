@@ -151,6 +151,43 @@ fn a_followed_pod_that_is_gone_before_its_failure_is_known() {
 
 #[test]
 #[ignore = "needs the test cluster: run make test"]
+fn jobs_that_remove_their_pods_while_the_operator_gets_no_cpu() {
+    let namespace = Namespace::solo("starved");
+    let mut operator = Operator::local(&namespace, json!({}), &kubeconfig());
+    let on_cue = format!("echo working; until [ -e /tmp/go ]; do sleep 0.2; done; {}", failing());
+    let on_failure = json!({"backoffLimit": 0, "template": {"spec": {"restartPolicy": "OnFailure"}}});
+    namespace.create(&merged(job("ttl", &on_cue), json!({"spec": {"ttlSecondsAfterFinished": 0}})));
+    namespace.create(&merged(job("limit", &on_cue), json!({"spec": on_failure})));
+    namespace.create(&job("deadline", &until_told()));
+    for name in ["ttl", "limit", "deadline"] {
+        await_working(&namespace, &format!("job-name={name}"));
+    }
+    let opened = |operator: &Operator| operator.metrics().sum("coroner_log_streams_opened_total", &[]);
+    until("two are followed", || opened(&operator) == 2.0);
+    let started: jiff::Timestamp =
+        namespace.get("jobs", "deadline").unwrap()["status"]["startTime"].as_str().unwrap().parse().unwrap();
+    let seconds = jiff::Timestamp::now().duration_since(started).as_secs() + 28;
+    let set_deadline = |seconds: i64| {
+        let patch = json!({"spec": {"activeDeadlineSeconds": seconds}}).to_string();
+        namespace.kubectl(&["patch", "job", "deadline", "-p", &patch]);
+    };
+    set_deadline(seconds);
+    until("the Job near its deadline is followed too", || opened(&operator) >= 3.0);
+
+    operator.signal("STOP");
+    set_deadline(1);
+    for job in ["job/ttl", "job/limit"] {
+        namespace.try_kubectl(&["exec", job, "--", "touch", "/tmp/go"]).ok();
+    }
+    await_no_pods(&namespace);
+    operator.signal("CONT");
+    for subject in ["ttl", "limit", "deadline"] {
+        namespace.await_report(subject, |report| occurrences(report).any(has_last_words));
+    }
+}
+
+#[test]
+#[ignore = "needs the test cluster: run make test"]
 fn a_pod_that_the_kubelet_evicts() {
     let namespace = Namespace::new("evicted");
     let main = merged(container("main", &until_told()), json!({"resources": {"limits": {"ephemeral-storage": "1Mi"}}}));

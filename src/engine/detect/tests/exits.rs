@@ -139,6 +139,27 @@ fn only_logs_at_risk_are_followed() {
 }
 
 #[test]
+fn a_job_is_followed_if_it_removes_its_pod_as_that_fails() {
+    let risks = |job_has: Value, policy: &str| {
+        let pod = with(attempt("train-1", "Running", running(0)), json!({"spec": {"restartPolicy": policy}}));
+        follows(Scene::new().apply(0, with(job("train", None), job_has)).apply(1, pod))
+    };
+    let hook = |key: &str, policy: &str| json!({"metadata": {"annotations": {key: policy}}});
+    for (job_has, policy, is_followed) in [
+        (json!({"spec": {"ttlSecondsAfterFinished": 0}}), "Never", true),
+        (json!({"spec": {"ttlSecondsAfterFinished": 600}}), "Never", false),
+        (json!({"spec": {"backoffLimit": 1}}), "OnFailure", true),
+        (json!({"spec": {"backoffLimit": 6}}), "OnFailure", false),
+        (json!({"spec": {"backoffLimit": 0}}), "Never", false),
+        (hook("helm.sh/hook-delete-policy", "before-hook-creation,hook-failed"), "Never", true),
+        (hook("helm.sh/hook-delete-policy", "hook-succeeded"), "Never", false),
+        (hook("argocd.argoproj.io/hook-delete-policy", "HookFailed"), "Never", true),
+    ] {
+        assert_eq!(risks(job_has.clone(), policy) == [Risk::Job], is_followed, "{job_has} {policy}");
+    }
+}
+
+#[test]
 fn an_evicted_container_that_the_status_has_lost_is_known_by_its_stream() {
     let mut scene = Scene::new();
     scene.apply(5, event("Pod", "web-1", "Evicted", "too large", 5)).apply(5, healthy("web-1"));
