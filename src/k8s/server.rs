@@ -1,5 +1,6 @@
 //! What every request to the API server shares: a deadline, one error type and, in the operator, metering.
 
+mod buffered;
 mod connection;
 mod deadline;
 mod error;

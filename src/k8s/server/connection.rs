@@ -18,9 +18,9 @@ use kube::{
     client::{Body, ConfigExt},
 };
 use tokio::{sync::Semaphore, time::sleep};
-use tower::{BoxError, ServiceBuilder};
+use tower::{BoxError, ServiceBuilder, ServiceExt};
 
-use super::call;
+use super::{buffered::Buffered, call};
 
 /// The API server allows 100 on a connection, and any more would wait behind kubelets that hang.
 const SHARED_AT_ONCE: u32 = 64;
@@ -42,6 +42,7 @@ pub fn connect(config: kube::Config) -> kube::Result<Client> {
     tcp.enforce_http(false);
     tcp.set_nodelay(true);
     tcp.set_connect_timeout(config.connect_timeout);
+    let tcp = tcp.map_response(Buffered::new);
     let tls = config.rustls_client_config()?;
     let https = || HttpsConnectorBuilder::new().with_tls_config(tls.clone()).https_or_http().enable_http1();
 
