@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from api import Api, require, wait
-from load import BUSY_LOOPS_PER_CORE, WriteProbe, starved
+from load import BUSY_LOOPS_PER_CORE, Probe, read_log, starved, write
 from processes import install_crd
 from results import Results
 from tools import SampledCoroner, Stern
@@ -34,7 +34,8 @@ class Phase:
     # Coroner's and stern's.
     streams: tuple[int, int]
     kib_read: tuple[int, int]
-    slowest_write_ms: float
+    # What a plain log read and a plain write took meanwhile.
+    slowest_ms: list[int]
 
     def rows(self) -> list[list[Trial]]:
         keys = dict.fromkeys(sorted(trial.way.key for trial in self.trials))
@@ -61,11 +62,11 @@ def run_phase(name: str, run: Callable[[], None], bench: Bench, coroner: Sampled
     began, earlier = time.monotonic(), len(bench.trials)
     ours, theirs = coroner.bytes_read, stern.bytes_read
     coroner.most_streams, stern.most_streams = 0, stern.streams
-    with WriteProbe(bench.api) as probe:
+    with Probe(bench.api, read_log) as reads, Probe(bench.api, write) as writes:
         run()
     trials = list(bench.trials.values())[earlier:]
     read = (coroner.bytes_read - ours) >> 10, (stern.bytes_read - theirs) >> 10
-    slowest = probe.slowest_ms_since(min(trial.ended_at or began for trial in trials))
+    slowest = [probe.slowest_ms_since(min(it.ended_at or began for it in trials)) for probe in (reads, writes)]
     return Phase(name, trials, time.monotonic() - began, (coroner.most_streams, stern.most_streams), read, slowest)
 
 
@@ -93,8 +94,9 @@ def describe(phases: list[Phase], stern: Stern) -> None:
     for trial in (trial for phase in phases for trial in phase.trials):
         if losers := ["Coroner"] * (trial.stored_at is None) + ["stern"] * (trial.name not in stern.kept):
             print(f"{trial.name}, {trial.seen_running()}, was lost by {' and '.join(losers)}. {trial.detail}")
-    heads = ["phase", "seconds", "most streams, Coroner", "stern", "KiB read, Coroner", "stern", "slowest write, ms"]
-    costs = [[it.name, round(it.seconds), *it.streams, *it.kib_read, round(it.slowest_write_ms)] for it in phases]
+    heads = ["phase", "seconds", "most streams, Coroner", "stern", "KiB read, Coroner", "stern"]
+    heads += ["slowest plain read, ms", "write"]
+    costs = [[it.name, round(it.seconds), *it.streams, *it.kib_read, *it.slowest_ms] for it in phases]
     print_table(heads, costs)
 
 

@@ -5,9 +5,10 @@ import os
 import subprocess
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from api import Api
+from trials import HEALTHY_PODS
 
 BUSY_LOOPS_PER_CORE = 2
 PROBE_EVERY_SECONDS = 0.25
@@ -28,17 +29,24 @@ def starved() -> Iterator[None]:
             loop.wait()
 
 
-class WriteProbe:
-    """Rewrites one small ConfigMap over a connection that stays open. No client can store anything sooner."""
+def write(api: Api, turn: int) -> None:
+    path, body = "/api/v1/namespaces/default/configmaps", {"metadata": {"name": "probe"}, "data": {"turn": str(turn)}}
+    api.call(*(("PATCH", f"{path}/probe") if turn else ("POST", path)), body)
 
-    PATH = "/api/v1/namespaces/default/configmaps"
 
-    def __init__(self, api: Api) -> None:
-        self.api, self.done = api, threading.Event()
-        self.writes: list[tuple[float, float]] = []
+def read_log(api: Api, turn: int) -> None:
+    api.call("GET", f"/api/v1/namespaces/healthy/pods/healthy-{turn % HEALTHY_PODS}/log?container=c0&tailLines=1")
+
+
+class Probe:
+    """Repeats one small request over a connection that stays open. No client gets an answer sooner."""
+
+    def __init__(self, api: Api, request: Callable[[Api, int], None]) -> None:
+        self.api, self.request, self.done = api, request, threading.Event()
+        self.times: list[tuple[float, float]] = []
         self.thread = threading.Thread(target=self.run, daemon=True)
 
-    def __enter__(self) -> "WriteProbe":
+    def __enter__(self) -> "Probe":
         self.thread.start()
         return self
 
@@ -47,11 +55,10 @@ class WriteProbe:
         self.thread.join()
 
     def run(self) -> None:
-        self.api.call("POST", self.PATH, {"metadata": {"name": "probe"}})
         while not self.done.wait(PROBE_EVERY_SECONDS):
             began = time.monotonic()
-            self.api.call("PATCH", f"{self.PATH}/probe", {"data": {"at": str(began)}})
-            self.writes.append((began, time.monotonic()))
+            self.request(self.api, len(self.times))
+            self.times.append((began, time.monotonic()))
 
-    def slowest_ms_since(self, since: float) -> float:
-        return max(((ended - began) * 1000 for began, ended in self.writes if ended >= since), default=0.0)
+    def slowest_ms_since(self, since: float) -> int:
+        return round(max(((ended - began) * 1000 for began, ended in self.times if ended >= since), default=0))
