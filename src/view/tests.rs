@@ -161,3 +161,14 @@ fn a_page_and_a_row_say_how_bad_it_is() {
         assert_eq!(ReportRow::new(&report, jiff::Timestamp::default()).extent.unwrap().to_string(), expected);
     }
 }
+
+#[test]
+fn a_degraded_workload_with_all_its_replicas_says_that_it_still_fails() {
+    use crate::api::{Impact, Replicas};
+    for (impact, expected) in [(Impact::Degraded, "2 of 2 Ready but still failing"), (Impact::None, "2 of 2 Ready")] {
+        let mut report = incident("missing-file");
+        let status = report.status.as_mut().unwrap();
+        (status.impact, status.replicas) = (Some(impact), Some(Replicas { ready: 2, wanted: 2 }));
+        assert_eq!(ReportRow::new(&report, jiff::Timestamp::default()).extent.unwrap().to_string(), expected);
+    }
+}

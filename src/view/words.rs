@@ -101,7 +101,11 @@ pub fn impact(report: &FailureReport) -> Option<&str> {
 /// Such as `0 of 2 Ready`, or `failed 4 of the last 8 runs`.
 pub fn extent(report: &FailureReport) -> Option<String> {
     let status = report.status.as_ref()?;
-    let replicas = status.replicas.map(|it| format!("{} of {} Ready", it.ready, it.wanted));
+    let replicas = status.replicas.map(|it| {
+        // Old replicas may serve beside a broken rollout, and a crash loop is Ready between its crashes.
+        let seems_whole = it.ready >= it.wanted && status.impact == Some(Impact::Degraded);
+        format!("{} of {} Ready{}", it.ready, it.wanted, if seems_whole { " but still failing" } else { "" })
+    });
     let runs = status.runs.filter(|runs| runs.total > 1);
     replicas.or(runs.map(|it| format!("failed {} of the last {} runs", it.failed, it.total)))
 }
