@@ -17,7 +17,10 @@ use kube::{
     Client,
     client::{Body, ConfigExt},
 };
-use tokio::{sync::Semaphore, time::sleep};
+use tokio::{
+    sync::Semaphore,
+    time::{sleep, timeout},
+};
 use tower::{BoxError, ServiceBuilder, ServiceExt};
 
 use super::{buffered::Buffered, call};
@@ -26,8 +29,14 @@ use super::{buffered::Buffered, call};
 const SHARED_AT_ONCE: u32 = 64;
 /// For each response. Left alone, a connection that has carried a list or a busy watch keeps up to 800 kB.
 const BUFFER_BYTES: u32 = 64 << 10;
-/// The shared connection is given up when it has been silent for this long, and then for as long again after a ping.
-const SILENCE: Duration = Duration::from_secs(10);
+/// The responses' own windows bound the memory. h2 also allows small frames, such as lines of logs, in proportion to this.
+const CONNECTION_WINDOW_BYTES: u32 = 64 << 20;
+/// The shared connection is pinged when it has been silent for this long.
+const SILENCE: Duration = Duration::from_secs(2);
+/// It is given up if that gets no answer, for which a starved API server may need seconds.
+const PING_DEADLINE: Duration = Duration::from_secs(8);
+/// It includes the TLS handshake, which goes on in the background when its request has been given up.
+const CONNECT_DEADLINE: Duration = Duration::from_secs(30);
 /// The API server closes a connection that has had no request for 90 seconds.
 const KEEP_OPEN_EVERY: Duration = Duration::from_secs(30);
 
@@ -41,7 +50,8 @@ pub fn connect(config: kube::Config) -> kube::Result<Client> {
     let mut tcp = HttpConnector::new();
     tcp.enforce_http(false);
     tcp.set_nodelay(true);
-    tcp.set_connect_timeout(config.connect_timeout);
+    // Shared among the addresses of a name, so that one that is silent leaves time for the next.
+    tcp.set_connect_timeout(Some(CONNECT_DEADLINE));
     let tcp = tcp.map_response(Buffered::new);
     let tls = config.rustls_client_config()?;
     let https = || HttpsConnectorBuilder::new().with_tls_config(tls.clone()).https_or_http().enable_http1();
@@ -49,10 +59,10 @@ pub fn connect(config: kube::Config) -> kube::Result<Client> {
     let mut pools = legacy::Client::builder(TokioExecutor::new());
     pools.timer(TokioTimer::new()).pool_timer(TokioTimer::new()).http1_max_buf_size(BUFFER_BYTES as usize);
     pools.http2_initial_stream_window_size(BUFFER_BYTES);
-    pools.http2_initial_connection_window_size(BUFFER_BYTES * SHARED_AT_ONCE);
-    pools.http2_keep_alive_interval(SILENCE).http2_keep_alive_timeout(SILENCE).http2_keep_alive_while_idle(true);
-    let own = pools.build(https().wrap_connector(tcp.clone()));
-    let shared = pools.build(https().enable_http2().wrap_connector(tcp));
+    pools.http2_initial_connection_window_size(CONNECTION_WINDOW_BYTES);
+    pools.http2_keep_alive_interval(SILENCE).http2_keep_alive_timeout(PING_DEADLINE).http2_keep_alive_while_idle(true);
+    let [own, shared] = [https().wrap_connector(tcp.clone()), https().enable_http2().wrap_connector(tcp)]
+        .map(|connector| pools.build(connector.map_future(|connecting| Box::pin(in_time(connecting)))));
 
     let places = Arc::new(Semaphore::new(SHARED_AT_ONCE as usize));
     let send = move |request: Request<Body>| {
@@ -72,6 +82,10 @@ pub fn connect(config: kube::Config) -> kube::Result<Client> {
         .map_err(BoxError::from)
         .service_fn(send);
     Ok(Client::new(service, config.default_namespace))
+}
+
+async fn in_time<T>(connecting: impl Future<Output = Result<T, BoxError>>) -> Result<T, BoxError> {
+    timeout(CONNECT_DEADLINE, connecting).await?
 }
 
 /// Keeps the shared connection open, and opens it again after the API server has restarted. It never returns.
