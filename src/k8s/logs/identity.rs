@@ -115,7 +115,8 @@ impl Answer {
             Some(LogTarget::Previous { next_started_at } | LogTarget::Forgotten { next_started_at }) => next_started_at,
             _ => None,
         };
-        !instance.is_only_run
+        let may_be_namesakes = target == Some(LogTarget::PodGone) && !self.began_in_time(instance);
+        (!instance.is_only_run || may_be_namesakes)
             && first.duration_since(finished) >= pause
             && next_started_at.is_none_or(|next| first >= next)
     }
@@ -143,7 +144,7 @@ impl Answer {
         let began_in_time = self.began_in_time(instance);
         let is_guess = self.is_guess(instance);
         let (is_ours, could_be_later) = match target {
-            // A namesake cannot have come, run and gone within the slack, and a next run is marked as a doubt.
+            // A starved runtime stamps lines late. One that is late is kept, and marked as perhaps the next run's.
             LogTarget::PodGone => (!is_guess && (first.is_some() || instance.finished_at.is_none()), false),
             LogTarget::Namesake { created_at, has_run } => {
                 (!is_guess && (began_before(created_at) || (began_in_time && !has_run)), false)
@@ -234,7 +235,8 @@ mod tests {
             (&backed_off, 20.1, current, false),
             (&backed_off, 21.1, current, true),
             (&long_run, 20.1, current, true),
-            (&only_run, 21.1, PodGone, false),
+            (&only_run, 20.9, PodGone, false),
+            (&only_run, 21.1, PodGone, true),
         ] {
             let answer = Answer { previous: false, span: Some((at(first), at(first))) };
             assert_eq!(answer.may_be_next_run(instance, Some(target)), expected, "{instance:?} {first} {target:?}");
