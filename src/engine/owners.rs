@@ -8,11 +8,13 @@
 
 mod controllers;
 mod engines;
+mod job;
 mod series;
 mod subjects;
 mod workload;
 
 pub use controllers::{Workloads, revision_hash, subject_of_pod};
 pub use engines::Judge;
+pub use job::JobWorkload;
 pub use series::Series;
 pub use workload::{Workload, step_key, workload_key};

@@ -46,7 +46,7 @@ impl Detector {
         for (pod, record) in &self.pods {
             let Some(census) = censuses.get_mut(&record.workload) else { continue };
             census.ready += u32::from(record.life == Life::Live && record.is_ready());
-            let is_shaky = record.steady_at > now.as_second();
+            let is_shaky = !record.is_steady(now);
             let has_failed = record.is_failing || record.life == Life::Failed || self.is_stuck(pod);
             if self.ignores_record(record) {
                 census.ignored += u32::from(has_failed || is_shaky);
@@ -59,7 +59,7 @@ impl Detector {
                 Life::Failed => &mut census.failed,
                 Life::Deleting => &mut census.deleting,
                 Life::Live if record.is_failing => &mut census.failing,
-                Life::Live if record.steady_at <= now.as_second() || self.is_standby(pod) => &mut census.steady,
+                Life::Live if record.is_steady(now) || self.is_standby(pod) => &mut census.steady,
                 Life::Live => &mut census.starting,
             } += 1;
         }
@@ -92,7 +92,7 @@ impl Detector {
             (Symptom::CannotCreatePods, _) => self.failed_creates.holds_for(&failure.workload),
             (Symptom::RolloutStalled, _) => self.rollouts.holds_for(&failure.workload),
             (Symptom::Exited | Symptom::HookFailed, Some(pod)) => {
-                self.pods.get(&pod).is_some_and(|pod| pod.life == Life::Live && pod.steady_at > now.as_second())
+                self.pods.get(&pod).is_some_and(|pod| pod.life == Life::Live && !pod.is_steady(now))
             }
             (symptom, Some(pod)) => self.waits.get(&pod).is_some_and(|wait| wait.has_shown(symptom)),
             (_, None) => false,

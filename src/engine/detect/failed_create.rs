@@ -131,7 +131,7 @@ impl Detector {
     pub fn refused_so_far(&mut self, now: Timestamp) -> Vec<Signal> {
         let so_far = |(key, refusal): (&Key, &FailedCreate)| {
             let job = self.jobs.get(key).filter(|job| job.is_idle && job.should_be_running());
-            let workload = refusal.workload.as_ref().or(job.map(|job| &job.workload))?.clone();
+            let workload = refusal.workload.clone().or_else(|| Some(job?.workload.shared()))?;
             let failure = refusal.deadline.so_far(workload, Class::Placement, Symptom::CannotCreatePods, now);
             (!failure.is_repeat).then(|| Failure { events: vec![refusal.event.clone()], ..failure })
         };
@@ -149,11 +149,12 @@ impl Detector {
             let job = self.jobs.get(key);
             let still_holds = job.map_or(is_recent, |job| job.should_be_running());
             // A Job with Pods at work is only queueing for its quota.
-            let workload = failed_create.workload.as_ref().or(job.filter(|job| job.is_idle).map(|job| &job.workload));
-            if let Some(workload) = workload.filter(|_| still_holds && failed_create.deadline.is_due(&self.config, now))
+            let of_job = || Some(job.filter(|job| job.is_idle)?.workload.shared());
+            if still_holds
+                && failed_create.deadline.is_due(&self.config, now)
+                && let Some(workload) = failed_create.workload.clone().or_else(of_job)
             {
-                let failure =
-                    failed_create.deadline.fire(workload.clone(), Class::Placement, Symptom::CannotCreatePods, now);
+                let failure = failed_create.deadline.fire(workload, Class::Placement, Symptom::CannotCreatePods, now);
                 due.push(Failure { events: vec![failed_create.event.clone()], ..failure });
             }
             still_holds

@@ -14,7 +14,7 @@ use crate::{
     api::{Class, EventRecord, JobFacts, Outcome, Symptom},
     config::Period,
     engine::{
-        owners::Workload,
+        owners::{JobWorkload, Workload},
         state::{
             events::oldest_first,
             jobs::KeptFacts,
@@ -32,10 +32,12 @@ const HOLD: SignedDuration = SignedDuration::from_mins(2);
 const REPLACEMENT_WINDOW: SignedDuration = SignedDuration::from_secs(10);
 /// How long before its deadline a Job's Pod is followed.
 const NEAR_DEADLINE: SignedDuration = SignedDuration::from_secs(30);
+/// The operator reads only so many Pods at once, and an eviction must find room.
+const READS_PER_TICK: usize = 16;
 
 pub(super) struct JobRecord {
     presence: Presence,
-    pub workload: Arc<Workload>,
+    pub workload: JobWorkload,
     facts: KeptFacts,
     pub outcome: Outcome,
     pub deleted_at: Option<Timestamp>,
@@ -97,16 +99,20 @@ impl JobRecord {
         self.is_deleted_on_failure || self.is_near_deadline || is_last_try
     }
 
-    /// Pods are not cached, so one that already runs as the deadline comes near must be read to be followed.
-    fn approach_deadline(&mut self, now: Timestamp) -> Option<Signal> {
+    /// Pods are not cached, so one that already runs as the deadline comes near must be read to be followed. If `reads`
+    /// is full, that waits for a later tick.
+    fn approach_deadline(&mut self, reads: &mut Vec<Signal>, now: Timestamp) {
         let is_near = self.facts.deadline().is_some_and(|deadline| deadline.duration_since(now) <= NEAR_DEADLINE);
-        let was_near = std::mem::replace(&mut self.is_near_deadline, is_near);
-        match &self.stall.as_ref()?.pod {
-            Some((pod, Some(KeptContainer::Running(_)))) if is_near && !was_near => {
-                Some(Signal::Inspect { namespace: self.workload.namespace.clone(), pod: pod.name.clone() })
+        if let Some((pod, Some(KeptContainer::Running(_)))) = self.stall.as_ref().and_then(|stall| stall.pod.as_ref())
+            && is_near
+            && !self.is_near_deadline
+        {
+            if reads.len() >= READS_PER_TICK {
+                return;
             }
-            _ => None,
+            reads.push(Signal::Inspect { namespace: self.workload.namespace.to_string(), pod: pod.name.clone() });
         }
+        self.is_near_deadline = is_near;
     }
 }
 
@@ -133,7 +139,7 @@ impl Detector {
         let previous = self.jobs.remove(&key).map(|record| *record);
         let previous_outcome = previous.as_ref().map(|record| record.outcome);
         let record = self.refresh_job(previous, job, is_deleted, now);
-        let (workload, outcome) = (record.workload.clone(), record.outcome);
+        let (workload, outcome) = (record.workload.whole(), record.outcome);
         self.jobs.insert(key, Box::new(record));
 
         if previous_outcome.is_none() {
@@ -157,7 +163,7 @@ impl Detector {
         let limit = own_limit.or(self.config.thresholds.job_stalled_after.map(Period::signed));
         let mut record = JobRecord {
             presence: Presence::new(&job.metadata.namespace),
-            workload: Arc::new(Workload::of_job(&job.metadata, &self.config)),
+            workload: JobWorkload::of(&job.metadata, &self.config),
             facts: KeptFacts::of(job, limit),
             outcome: match (job.failure(), job.success()) {
                 (Some(_), _) => Outcome::Failed,
@@ -206,14 +212,15 @@ impl Detector {
         if record.is_ignored || now.duration_since(at) >= self.config.reports.retention.signed() {
             return;
         }
-        let (report, workload) = (record.workload.report(Class::Run, ""), record.workload.clone());
+        let workload = record.workload.shared();
+        let report = workload.report(Class::Run, "");
         self.signals.push(Signal::JobFailed(Box::new(JobFailure { report, workload, job, at })));
         self.check_terminating_of(key, now);
     }
 
     fn job_facts(&self, key: Key) -> Option<JobFacts> {
         let JobRecord { workload, facts, .. } = &**self.jobs.get(&key)?;
-        let events = self.events.about(&workload.namespace, "Job", &workload.subject.name, workload.uid());
+        let events = self.events.about(&workload.namespace, "Job", &workload.name, &workload.uid);
         Some(facts.with(oldest_first(events)))
     }
 
@@ -226,7 +233,7 @@ impl Detector {
             failure.outcome = failure.outcome.filter(|_| !self.pods_listed).or(Some(Outcome::Retrying));
             return true;
         };
-        let mut workload = Workload::clone(&record.workload);
+        let mut workload = record.workload.whole();
         workload.team_labels.extend(failure.workload.team_labels.clone());
         workload.app_labels = workload.app_labels.or(&failure.workload.app_labels);
         workload.owner = workload.owner.or_else(|| failure.workload.owner.clone());
@@ -245,7 +252,9 @@ impl Detector {
     }
 
     pub(super) fn job_is_ignored(&self, uid: &str) -> bool {
-        self.jobs.get(&Key::of(uid)).is_some_and(|record| record.is_ignored || self.ignores_workload(&record.workload))
+        self.jobs
+            .get(&Key::of(uid))
+            .is_some_and(|record| record.is_ignored || self.ignores_workload(&record.workload.whole()))
     }
 
     /// A replaced Job gets no condition. One sign is the next run, created as it is deleted at the scheduled time.
@@ -271,7 +280,7 @@ impl Detector {
                 && record.deleted_at.is_some_and(|deleted| now.duration_since(deleted) <= REPLACEMENT_WINDOW)
         };
         let Some((&key, record)) =
-            self.jobs.iter_mut().find(|(_, record)| just_killed(record) && matches(&record.workload))
+            self.jobs.iter_mut().find(|(_, record)| just_killed(record) && matches(&record.workload.whole()))
         else {
             return;
         };
@@ -323,11 +332,11 @@ impl Detector {
 
     pub(super) fn tick_jobs(&mut self, now: Timestamp) {
         self.apply_run_time_limits(now);
-        let mut stalled = Vec::new();
+        let (mut stalled, mut reads) = (Vec::new(), Vec::new());
         self.jobs.retain(|key, record| {
-            self.signals.extend(record.approach_deadline(now));
+            record.approach_deadline(&mut reads, now);
             if let Some(stall) = record.stall.as_mut().filter(|stall| stall.deadline.is_due(&self.config, now)) {
-                let mut failure = stall.deadline.fire(record.workload.clone(), Class::Run, Symptom::Stalled, now);
+                let mut failure = stall.deadline.fire(record.workload.shared(), Class::Run, Symptom::Stalled, now);
                 (failure.pod, failure.container) = stall
                     .pod
                     .clone()
@@ -338,6 +347,7 @@ impl Detector {
                 || record.outcome == Outcome::Failed && self.terminating.values().any(|held| held.job == Some(*key));
             record.deleted_at.is_none_or(|deleted| now.duration_since(deleted) < HOLD) || is_awaited()
         });
+        self.signals.append(&mut reads);
         for failure in stalled {
             self.emit(failure, now);
         }

@@ -42,7 +42,7 @@ impl Detector {
                 peers.ready += 1;
                 peers.server = Some((record.revision, record.ready_at));
                 // A crash loop is Ready between its crashes.
-                peers.is_reported |= record.containers.is_some() && record.steady_at > now.as_second();
+                peers.is_reported |= record.containers.is_some() && !record.is_steady(now);
             }
         }
         all

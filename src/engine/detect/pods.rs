@@ -150,7 +150,7 @@ impl Detector {
             node: Key::of(&pod.spec.node_name),
             cpu: requested(pod, |requests| requests.cpu.0),
             memory: requested(pod, |requests| requests.memory.0),
-            steady_at: steady_at.unwrap_or(i64::MAX),
+            steady_at: steady_at.map_or(u32::MAX, |second| second.clamp(0, i64::from(u32::MAX - 1)) as u32),
             ready_at: ready_at.and_then(|at| at.as_second().try_into().ok()).unwrap_or_default(),
             revision: Key::of(revision_hash(&pod.metadata)).short(),
             life,

@@ -28,7 +28,7 @@ impl Detector {
 
     /// The owner of a Pod's workload, which for a Job only the Job itself shows.
     pub fn owner_of<'a>(&'a self, workload: &'a Workload) -> Option<&'a Owner> {
-        self.jobs.get(&Key::of(workload.uid())).map_or(workload, |job| &job.workload).owner.as_ref()
+        self.jobs.get(&Key::of(workload.uid())).map_or(workload.owner.as_ref(), |job| job.workload.owner.as_deref())
     }
 
     pub fn is_opted_out(&self, pod: &Pod) -> bool {
@@ -38,15 +38,15 @@ impl Detector {
     /// The Jobs that `wanted` picks, including those deleted in the last two minutes.
     pub fn jobs_seen(&self, wanted: impl Fn(&Workload) -> bool, is_excused: impl Fn(&Key) -> bool) -> Vec<JobView> {
         let stuck = LazyCell::new(|| self.stuck_workloads(is_excused));
-        let jobs = self.jobs.values().filter(|job| wanted(&job.workload));
-        jobs.map(|job| JobView {
-            workload: job.workload.clone(),
+        let jobs = self.jobs.values().map(|job| (job, job.workload.whole())).filter(|(_, workload)| wanted(workload));
+        jobs.map(|(job, workload)| JobView {
             outcome: job.outcome,
             deleted_at: job.deleted_at,
-            is_reported: !self.job_is_ignored(job.workload.uid())
+            is_reported: !self.job_is_ignored(workload.uid())
                 && (job.outcome == Outcome::Failed
                     || (job.is_idle && job.should_be_running())
-                    || stuck.contains(&job.workload.key())),
+                    || stuck.contains(&workload.key())),
+            workload: Arc::new(workload),
         })
         .collect()
     }

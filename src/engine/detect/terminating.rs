@@ -184,7 +184,7 @@ impl Detector {
         let finished = container.as_ref().and_then(|container| container.terminated.as_ref()?.finished_at);
         let disrupted = pod.condition("DisruptionTarget").and_then(|target| target.last_transition_time);
         let at = finished.or(disrupted).unwrap_or(now);
-        let failure = Failure::new(job.workload.clone(), Class::Run, symptom, at, terminating.seen_live)
+        let failure = Failure::new(job.workload.shared(), Class::Run, symptom, at, terminating.seen_live)
             .of_pod(PodRef::held(&pod))
             .in_container(container);
         self.emit(failure, now);

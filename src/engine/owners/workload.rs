@@ -2,11 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{
-    engines::{Judge, step_of},
-    series::Series,
-    subjects::subject,
-};
+use super::{engines::Judge, series::Series, subjects::subject};
 use crate::{
     api::{
         Class, Outcome, Owner, ReportId, Step, Subject,
@@ -34,21 +30,6 @@ pub struct Workload {
 }
 
 impl Workload {
-    pub fn of_job(job: &Meta, config: &Config) -> Self {
-        let controller = job.controller().map(|owner| Owner { kind: owner.kind.clone(), name: owner.name.clone() });
-        Self {
-            namespace: job.namespace.clone(),
-            subject: subject("batch/v1", "Job", &job.name, &job.uid),
-            owner: controller.or_else(|| labelled_owner(job, config)).or_else(|| prefix_owner(job)),
-            step: step_of(job),
-            is_run: true,
-            can_finish: true,
-            never_alerts: false,
-            team_labels: team_labels(job, config),
-            app_labels: AppLabels::of(&job.labels),
-        }
-    }
-
     /// The CronJob itself, which has no outcome, as opposed to one of its runs.
     pub fn of_cron_job(CronJob { metadata, spec, .. }: &CronJob, config: &Config) -> Self {
         let mut labels = team_labels(metadata, config);

@@ -15,10 +15,6 @@ impl Key {
         Self(STATE.hash_one(value))
     }
 
-    pub(super) fn bits(self) -> u64 {
-        self.0
-    }
-
     /// Enough to tell a few things apart.
     pub fn short(self) -> u32 {
         self.0 as u32

@@ -1,5 +1,7 @@
 //! The few dozen bytes that are kept of each Pod.
 
+use jiff::Timestamp;
+
 use super::{key::Key, relist::Presence};
 use crate::api::Waiting;
 
@@ -23,7 +25,7 @@ pub struct PodRecord {
     pub cpu: f32,
     pub memory: f32,
     /// From which second the Pod counts as healthy, if it stays Ready.
-    pub steady_at: i64,
+    pub steady_at: u32,
     /// The second at which it became Ready, if it is.
     pub ready_at: u32,
     /// The same for Pods of one workload that were made from one template.
@@ -56,7 +58,11 @@ pub struct ContainerHistory {
 
 impl PodRecord {
     pub fn is_ready(&self) -> bool {
-        self.steady_at != i64::MAX
+        self.steady_at != u32::MAX
+    }
+
+    pub fn is_steady(&self, now: Timestamp) -> bool {
+        i64::from(self.steady_at) <= now.as_second()
     }
 
     pub fn history(&self, container: &str) -> Option<&ContainerHistory> {

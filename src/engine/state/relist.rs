@@ -7,13 +7,13 @@ use super::key::Key;
 /// An object's namespace, and whether the list in progress, if any, has shown it. Every record has one, so the flag is
 /// the lowest bit of the namespace's hash.
 #[derive(Clone, Copy)]
-pub struct Presence(u64);
+pub struct Presence(u32);
 
-const SHOWN: u64 = 1;
+const SHOWN: u32 = 1;
 
 impl Presence {
     pub fn new(namespace: &str) -> Self {
-        Self(Key::of(namespace).bits() | SHOWN)
+        Self(Key::of(namespace).short() | SHOWN)
     }
 
     fn is_shown(self) -> bool {
@@ -21,7 +21,7 @@ impl Presence {
     }
 
     fn is_within(self, scope: Option<Key>) -> bool {
-        scope.is_none_or(|namespace| namespace.bits() | SHOWN == self.0 | SHOWN)
+        scope.is_none_or(|namespace| namespace.short() | SHOWN == self.0 | SHOWN)
     }
 }
 

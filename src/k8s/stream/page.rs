@@ -6,8 +6,8 @@ use serde::de::IgnoredAny;
 use super::{Error, MAX_OBJECT_BYTES, TakeItem};
 use crate::model::first;
 
-/// The object that a batch ends in is scanned again with the next, so a batch holds a dozen or more.
-const BATCH_BYTES: usize = 192 << 10;
+/// The object that a batch ends in is scanned again with the next, so a batch holds many.
+const BATCH_BYTES: usize = 128 << 10;
 
 #[derive(Default)]
 pub struct Page {

@@ -160,6 +160,25 @@ fn a_job_is_followed_if_it_removes_its_pod_as_that_fails() {
 }
 
 #[test]
+fn each_job_that_nears_its_deadline_has_its_pod_read_once_and_few_at_a_time() {
+    let mut scene = Scene::new();
+    for name in (0..20).map(|number| format!("train{number}")) {
+        let owner = json!({"apiVersion": "batch/v1", "kind": "Job", "name": name, "uid": name, "controller": true});
+        let timed = json!({"spec": {"activeDeadlineSeconds": 100}, "status": {"startTime": at(0)}});
+        let pod = with(
+            attempt(&format!("{name}-1"), "Running", running(0)),
+            json!({"metadata": {"ownerReferences": [owner]}}),
+        );
+        scene.apply(0, with(job(&name, None), timed)).apply(1, pod);
+    }
+    let reads = [69, 70, 71, 72].map(|second| {
+        scene.signals.clear();
+        scene.tick(second).signals.iter().filter(|signal| matches!(signal, Signal::Inspect { .. })).count()
+    });
+    assert_eq!(reads, [0, 16, 4, 0]);
+}
+
+#[test]
 fn an_evicted_container_that_the_status_has_lost_is_known_by_its_stream() {
     let mut scene = Scene::new();
     scene.apply(5, event("Pod", "web-1", "Evicted", "too large", 5)).apply(5, healthy("web-1"));
