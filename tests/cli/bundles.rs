@@ -136,6 +136,16 @@ fn dense_objects_are_refused_within_ten_times_their_size() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn an_oversized_object_is_named_and_the_rest_are_diagnosed() {
+    let mut huge = failed_pod();
+    huge["metadata"] = json!({"name": "huge", "namespace": "shop", "annotations": {"a": "a".repeat(17 << 20)}});
+    let ran = under_caps("pods.json", format!("{huge}\n{}", failed_pod()).as_bytes(), 170);
+    assert!(ran.code == 2 && ran.stderr.contains("Pod huge is left out: it is larger than"), "{}", ran.stderr);
+    assert!(ran.stdout.contains("pod/loader"), "{}", ran.stdout);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn dense_events_and_keys_are_refused_in_little_memory() {
     let rows: String = (0..100_000).map(|number| format!("1s Normal A pod/p{number} m\n")).collect();
     let keys: String = (0..101_000).map(|number| format!("k{number}: 0\n")).collect();

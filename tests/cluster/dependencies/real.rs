@@ -173,7 +173,7 @@ mod alone {
 
     #[test]
     #[ignore = "needs the test cluster: run make test-faults"]
-    fn slow_a_cycle_has_one_root_and_a_chain_ends_at_a_dead_node() {
+    fn slow_a_cycle_has_one_root_and_a_chain_ends_at_a_dead_node_only_on_evidence() {
         let network = Network::up();
         let (home, shop) = (Namespace::solo("chain-home"), Namespace::solo("chain"));
         let _operator =
@@ -181,6 +181,13 @@ mod alone {
         let mut objects = vec![on_node(client("files", "true"), "node-3"), service("files", "files", 80, 8080)];
         for (name, other) in [("hen", "egg"), ("egg", "hen")] {
             objects.extend([on_node(client(name, &fetch(other)), "node-1"), service(name, name, 80, 8080)]);
+        }
+        // These two name each other too, and fail while the node is dead, but one of them has a fault of its own.
+        let own_fault = "echo 'using http://waiter:80'; echo 'FATAL invalid value for TIMEOUT'; exit 1";
+        for (name, workload) in
+            [("cook", server("cook", 1, own_fault, false)), ("waiter", client("waiter", &fetch("cook")))]
+        {
+            objects.extend([on_node(workload, "node-1"), service(name, name, 80, 8080)]);
         }
         create_all(&shop, objects);
         assert_one_cycle_everywhere(&shop);
@@ -191,11 +198,12 @@ mod alone {
         hack(&["freeze", "node-3", "kubelet"]);
         let node = home.await_cause("node-3", "NodeNotReady");
         shop.await_report("web", |report| root(report) == "node-3" && has_link(report, &node));
-        assert_diagnosed(
-            &shop,
-            &OneOff { kinds: "services,nodes", ..OneOff::default() },
-            &[("web", "no Ready endpoint", "node-3")],
-        );
+        let expected =
+            [("web", "no Ready endpoint", "node-3"), ("waiter", "no Ready endpoint", "cook"), ("cook", "TIMEOUT", "")];
+        for one in &expected {
+            shop.await_report(one.0, |report| is_as(report, one));
+        }
+        assert_diagnosed(&shop, &OneOff { kinds: "services,nodes", ..OneOff::default() }, &expected);
         network.0.heal("node-3");
     }
 
