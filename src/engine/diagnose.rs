@@ -7,6 +7,7 @@
 //! Which line was fatal is decided in [`log`]. What it means is data: general in `vocabulary/`, particular in
 //! `signatures/`. What needs the spec, the events or the times is code, in [`refine`] and in a file for each family.
 
+mod address;
 mod advisories;
 pub mod bearing;
 mod candidate;

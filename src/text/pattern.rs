@@ -64,6 +64,17 @@ impl<Source: AsRef<str>> Pattern<Source> {
         let regex = self.regex().filter(|regex| regex.capture_names().any(|known| known == Some(name)))?;
         text.get(regex.captures(text.as_bytes())?.name(name)?.range()).filter(|value| !value.is_empty())
     }
+
+    /// The first few values of the group `it`, each with what follows its match.
+    pub fn every<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, &'t str)> {
+        let mut rest = text;
+        let next = move || {
+            let value = self.group(rest, "it")?;
+            rest = rest.get(self.find(rest)?.end..)?;
+            Some((value, rest))
+        };
+        std::iter::from_fn(next).take(8)
+    }
 }
 
 pub fn compile(source: &str) -> Result<Regex, regex::Error> {

@@ -1,6 +1,12 @@
 //! The values that a rule's sentences may name: its own groups, and what any error line tends to hold.
 
-use super::{log::message, quote::clip, signatures::Match, template};
+use super::{
+    address::{address, host},
+    log::message,
+    quote::clip,
+    signatures::Match,
+    template,
+};
 use crate::{
     api::{Cause, Confidence, Finding, Suggestion},
     config::RuleTag,
@@ -19,20 +25,7 @@ static PATH: Fixed = Fixed::new(concat!(
 static QUOTED_FILE: Fixed = Fixed::new(r#"['"`](?P<it>[\w.-]+(?:/[\w./-]*|\.[a-z]\w*))['"`]"#);
 static BARE_FILE: Fixed =
     Fixed::new(r"\b(?:open|stat|mkdir|read|cat:|(?:rb|dir)_\w+ -) (?P<it>[\w./-]+)(?::| \(Errno)");
-static HOST_AND_PORT: Fixed = Fixed::new(
-    r#"(?:host=|server at |server on |host |onnect to )['"(]?(?P<host>[\w.-]+)['")]?(?: \([^)]*\))?,? port[= ](?P<port>\d+)"#,
-);
-static ADDRESS: Fixed = Fixed::new(
-    r"(?P<it>(?:\[[0-9a-f:]+\]|\b[a-z][\w.-]*|\b\d{1,3}(?:\.\d{1,3}){3}):\d{2,5})(?:$|[^\w:.]|[:.](?:$|\D))",
-);
-/// As Python prints a socket's address.
-static PAIR: Fixed = Fixed::new(r"\('(?P<host>\d+\.\d+\.\d+\.\d+)', (?P<port>\d{2,5})\)");
-static HOST_AND_IP: Fixed = Fixed::new(r"onnect to (?P<it>[\w.-]+) \(\d+\.\d+\.\d+\.\d+\)");
-static URL_HOST: Fixed = Fixed::new(r"\b[a-z+]+://(?:[^\s/@]*@)?(?P<it>[\w.-]+)");
-static NAMED_HOST: Fixed =
-    Fixed::new(r#"(?:server (?:at|on)|host(?:name)?(?: name)?[=:]?|resolve|lookup) ?['"(](?P<it>[\w.:-]+)['")]"#);
 static PROXY_FAILED: Fixed = Fixed::new(r"proxyconnect|ProxyError|onnect to proxy\W*(?:$|,)");
-static SOURCE_FILE: Fixed = Fixed::new(r"\.(?:go|py|rb|rs|js|mjs|ts|java|kt|scala|cs|cc|cpp|c|h|php|ex|erl)(?::\d+)?$");
 
 /// Where a match's values come from.
 pub struct Values<'a> {
@@ -141,17 +134,6 @@ impl Values<'_> {
     }
 }
 
-/// Each value of the group `it` in turn, with what follows it.
-fn every<'t>(pattern: &'static Fixed, line: &'t str) -> impl Iterator<Item = (&'t str, &'t str)> {
-    let mut rest = line;
-    let next = move || {
-        let value = pattern.group(rest, "it")?;
-        rest = rest.get(pattern.find(rest)?.end..)?;
-        Some((value, rest))
-    };
-    std::iter::from_fn(next).take(8)
-}
-
 /// The last path that is not a place in the program's source: errors name the program first and its object last.
 fn path(line: &str) -> Option<String> {
     let is_source = |path: &str, after: &str| {
@@ -160,22 +142,9 @@ fn path(line: &str) -> Option<String> {
         let is_speaker = path.contains("bin/") && line.starts_with(path) && after.matches(": ").count() > 1;
         is_speaker || after.starts_with(": line ") || after.starts_with(" on line ") || numbered
     };
-    let absolute = every(&PATH, line).filter(|(path, after)| !is_source(path, after)).last().map(|(path, _)| path);
+    let absolute = PATH.every(line).filter(|(path, after)| !is_source(path, after)).last().map(|(path, _)| path);
     let found = absolute.or_else(|| QUOTED_FILE.group(line, "it")).or_else(|| BARE_FILE.group(line, "it"))?;
     Some(found.trim_end_matches('.').to_owned())
-}
-
-fn address(line: &str) -> Option<String> {
-    // Go prints both ends of a connection, as `read tcp SOURCE->DESTINATION`.
-    let is_ends = |(source, _): &(&str, &str)| source.ends_with(|c: char| c.is_ascii_digit());
-    let line = line.split_once("->").filter(is_ends).map_or(line, |(_, destination)| destination);
-    let in_parts = |pattern: &Fixed| Some(format!("{}:{}", pattern.group(line, "host")?, pattern.group(line, "port")?));
-    let whole = || every(&ADDRESS, line).map(|(address, _)| address).find(|address| !SOURCE_FILE.is_match(address));
-    in_parts(&HOST_AND_PORT).or_else(|| whole().map(str::to_owned)).or_else(|| in_parts(&PAIR))
-}
-
-fn host(line: &str) -> Option<String> {
-    [&NAMED_HOST, &HOST_AND_IP, &URL_HOST].into_iter().find_map(|pattern| pattern.group(line, "it")).map(str::to_owned)
 }
 
 #[cfg(test)]
@@ -196,17 +165,5 @@ mod tests {
         ] {
             assert_eq!(path(line).as_deref(), Some(expected));
         }
-    }
-
-    #[test]
-    fn tells_addresses_from_times_and_source_lines() {
-        let klog = "E0310 09:55:05.027 1 main.go:232] dial tcp 192.0.2.1:443: i/o timeout";
-        assert_eq!(address(klog).as_deref(), Some("192.0.2.1:443"));
-        assert_eq!(address("HTTPConnectionPool(host='api', port=80): Max retries").as_deref(), Some("api:80"));
-        assert_eq!(address("read tcp 10.1.0.4:51234->10.2.0.9:5432: i/o timeout").as_deref(), Some("10.2.0.9:5432"));
-        assert_eq!(address("curl: (7) Failed to connect to api port 80 after 1 ms").as_deref(), Some("api:80"));
-        assert_eq!(address("Connect call failed ('10.96.4.2', 5432)").as_deref(), Some("10.96.4.2:5432"));
-        assert_eq!(host("rsync: failed to connect to files (10.96.4.2): Connection refused").as_deref(), Some("files"));
-        assert_eq!(address("2026-03-10T09:55:05Z failed"), None);
     }
 }
