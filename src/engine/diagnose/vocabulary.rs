@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use crate::config::Rule;
+use crate::{config::Rule, text::pattern::Fixed};
 
 pub const TERMS: &str = include_str!("vocabulary/terms.yaml");
 pub const FAMILIES: &[(&str, &str)] = &[
@@ -98,6 +98,39 @@ impl Vocabulary {
         let holds = move |clauses: &[Clause]| {
             clauses.iter().any(|clause| clause.iter().all(|part| present.get(*part) == Some(&true)))
         };
-        self.meanings.iter().filter(move |it| holds(&it.when) && !holds(&it.unless)).map(|meaning| &meaning.rule)
+        let meanings = if says_all_is_well(message) { &[] } else { self.meanings.as_slice() };
+        meanings.iter().filter(move |it| holds(&it.when) && !holds(&it.unless)).map(|meaning| &meaning.rule)
+    }
+}
+
+/// A line without a level that stands last, or just before an error, is read too, and may only tell of progress.
+fn says_all_is_well(message: &str) -> bool {
+    static PROGRESS: Fixed = Fixed::new(concat!(
+        r"(?:^|[.:] )(?:successfully|acquired|released|checking (?:for|if|whether)|(?:no|0) pending",
+        r"|no \w+ (?:is |are )?(?:necessary|needed|required|pending))\b[\w ]*\W*$",
+    ));
+    static TROUBLE: Fixed = Fixed::new(r"fail|error|fatal|cannot|unable|invalid|\b(?:but|not|by|timed)\b");
+    PROGRESS.is_match(message) && !TROUBLE.is_match(message)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn progress_is_no_complaint() {
+        for (message, expected) in [
+            ("Schema \"public\" is up to date. No migration necessary.", true),
+            ("No pending migrations to apply.", true),
+            ("Successfully released change log lock", true),
+            ("Checking for pending migrations", true),
+            ("Checking for pending migrations failed", false),
+            ("Checking for pending migrations: 3 found", false),
+            ("Change log lock could not be acquired", false),
+            ("Successfully connected but the schema is too old", false),
+            ("No migration found for version 3", false),
+        ] {
+            assert_eq!(says_all_is_well(message), expected, "{message}");
+        }
     }
 }
