@@ -116,7 +116,9 @@ pub fn rollout_stalled(input: &DiagnosisInput) -> Candidate {
         return candidate.suggesting("Check that kube-controller-manager is running, and what its log says.");
     }
     let advice = "See what it waits for: a slow image or node, or a Pod that is never Ready by design and uses up maxUnavailable.";
+    // Whether going back is safe, and how, is for `way_back` to say.
+    let give_up = "To give it up, look for a revision that worked, and go back to it with the tool that deploys it.";
     candidate
         .running(input.kubectl("describe").value(&object).to(advice))
-        .running(input.kubectl("rollout undo").value(&object).to("To give it up, go back to the previous revision."))
+        .running(input.kubectl("rollout history").value(&object).to(give_up))
 }

@@ -4,8 +4,9 @@ use super::{
     bearing::{self, Bearing},
     command::Command,
 };
-use crate::api::{
-    Cause, ChangeFacts, ContainerRole, Difference, FailureReportSpec, Finding, Manager, Previous, Suggestion,
+use crate::{
+    api::{Cause, ChangeFacts, ContainerRole, Difference, FailureReportSpec, Finding, Manager, Previous, Suggestion},
+    text::pattern::Fixed,
 };
 
 /// A failure this soon after a rollout is put down to it, though no difference fits the cause.
@@ -13,11 +14,19 @@ const SOON_SECONDS: i64 = 600;
 /// The same, for a cause that usually lies elsewhere.
 const AT_ONCE_SECONDS: i64 = 15;
 
+/// How Flyway, Django, Alembic, Rails, Liquibase, golang-migrate, goose, Prisma, Knex and their like say that they ran.
+static MIGRATED: Fixed = Fixed::new(concat!(
+    r"appl(?:ied|ying) (?:[1-9]\d* )?migrations?\b|migrations? (?:have been|were|was) (?:successfully )?applied",
+    r"|Migrating (?:schema \S+ )?to |Applying \w+\.\d{4}_|Running upgrade |: migrated \(|Running Changeset",
+    r"|ChangeSet \S+ ran successfully|\b\d+/u \w+ \(|successfully migrated|Batch \d+ run: |Migration \S+ has been executed",
+));
+static NOT_MIGRATED: Fixed = Fixed::new(r"\b(?:no|not|skip\w*) (?:\w+ ){0,2}(?:migrat|appl)");
+
 /// Puts the way back before the finding's other steps.
 pub fn suggest(namespace: &str, spec: &FailureReportSpec, main: &mut Finding) {
     let Some(change) = spec.change.as_deref() else { return };
     if change.from_revision.is_some() || change.replaced_by_revision.is_some() {
-        main.suggestions.retain(|step| !step.command.contains(" rollout undo "));
+        main.suggestions.retain(|step| !step.command.contains(" rollout history "));
     }
     let step = WayBack { namespace, spec, change, cause: &main.cause }.step();
     main.suggestions.splice(..0, step);
@@ -32,6 +41,10 @@ struct WayBack<'a> {
 
 fn advice(text: String) -> Option<Suggestion> {
     Some(Suggestion { text, command: String::new() })
+}
+
+fn tells_of_a_migration(line: &str) -> bool {
+    MIGRATED.is_match(line) && !NOT_MIGRATED.is_match(line)
 }
 
 impl WayBack<'_> {
@@ -99,9 +112,11 @@ impl WayBack<'_> {
     fn data_has_moved_on(&self) -> bool {
         let others =
             self.spec.occurrences.iter().filter_map(|it| it.pod.as_ref()).flat_map(|pod| &pod.other_containers);
-        let has_migrated = others
-            .into_iter()
-            .any(|it| it.role == ContainerRole::Init && it.name.contains("migrat") && it.exit_code == Some(0));
+        let logs = self.spec.occurrences.iter().filter_map(|it| it.log.as_ref());
+        let has_migrated = logs.flat_map(|log| log.text.lines()).any(tells_of_a_migration)
+            || others
+                .into_iter()
+                .any(|it| it.role == ContainerRole::Init && it.name.contains("migrat") && it.exit_code == Some(0));
         // Old replicas that still serve show that the old version can live with it.
         matches!(self.cause, Cause::SchemaMismatch | Cause::StoredDataUnusable)
             || (has_migrated && self.has_new_image() && self.change.previous != Some(Previous::Serving))

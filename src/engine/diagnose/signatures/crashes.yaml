@@ -78,7 +78,7 @@
   tags: [NeedsOwnFrame]
   summary: 'The program stopped on an error in its own code[: {what}].'
   suggestions: &bug
-    - This is an error in the program, or input that it does not expect. The stack trace shows where; if it began with a new image, roll back.
+    - This is an error in the program, or input that it does not expect. The stack trace shows where.
   examples:
     - "Unhandled exception. System.NullReferenceException: Object reference not set to an instance of an object.\n   at A.Program.Main()"
 

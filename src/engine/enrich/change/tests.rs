@@ -250,6 +250,26 @@ fn nothing_goes_back_over_data_that_has_moved_on() {
 }
 
 #[test]
+fn nothing_goes_back_over_a_migration_that_the_log_shows() {
+    for (line, has_migrated) in [
+        ("Successfully applied 2 migrations to schema \"public\", now at version v42", true),
+        ("  Applying shop.0042_split_name... OK", true),
+        ("INFO  [alembic.runtime.migration] Running upgrade 1a2b -> 3c4d, split name", true),
+        ("== 20260310095505 SplitName: migrated (0.0021s) ==", true),
+        ("Running Changeset: changelog.xml::42::shop", true),
+        ("Schema \"public\" is up to date. No migration necessary.", false),
+        ("No migrations were applied.", false),
+        ("applied 0 migrations", false),
+    ] {
+        let revisions = [replica_set(6, 0, 0, image("api:1")), replica_set(7, ROLLOUT, 0, image("api:2"))];
+        let log = format!("{line}\nException in thread \"main\" java.lang.NullPointerException");
+        let report = enriched(failing(&[crash(7, ROLLOUT + 5, &log)]), &revisions, ROLLOUT + 60);
+        assert_eq!(first_step(&report).starts_with("Do not roll back"), has_migrated, "{line}");
+        assert_eq!(goes_back(&report), !has_migrated, "{line}");
+    }
+}
+
+#[test]
 fn the_way_back_fits_who_manages_the_workload() {
     let helm = json!({"meta.helm.sh/release-name": "store", "meta.helm.sh/release-namespace": "apps"});
     let write =
