@@ -1,11 +1,12 @@
 //! Diagnoses saved objects, reports and logs.
 
 mod assumed;
+mod claims;
 mod partial;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::Timestamp;
 
@@ -94,6 +95,16 @@ pub fn examine(
     if let Some(instance) = guessed {
         reports.iter_mut().filter(|report| assumed::is_about(report, instance)).for_each(assumed::mark);
     }
+    // A secret that any of the Pods shows may be in a log that is not known to be its own.
+    let mut anyone = ContainerInstance::default();
+    wanted.iter().for_each(|instance| anyone.secrets.extend(&instance.secrets));
+    let (places, of_jobs): (Vec<_>, Vec<_>) = take_logs_of_jobs(&reports, &mut left_over).into_iter().unzip();
+    SavedLog::read_each(&of_jobs, &mut omissions, &mut |index, text| {
+        let Some(report) = places.get(index).and_then(|place| reports.get_mut(*place)) else { return };
+        let at = report.spec.last_seen.unwrap_or(time);
+        report.spec.occurrences.push(with_only_a_log(read_log(rules, text, Some(&anyone)), at));
+        set_diagnosis(report, rules.catalogue.of(view::namespace(report)));
+    });
     reports.extend(saved_reports.into_iter().map(|report| diagnose_again(rules, report)));
     reports.iter_mut().for_each(|report| partial::allow_for(report, rules.catalogue.of(view::namespace(report))));
     reports.iter_mut().for_each(|report| assumed::allow_for(report, rules.catalogue.of(view::namespace(report))));
@@ -102,9 +113,6 @@ pub fn examine(
     reports.retain(|report| report.spec.node.is_some() || is_in_scope(report));
     let has_workloads = objects.has_workloads();
     left_over.retain(|log| log.is_named || log.is_pasted() || !has_workloads);
-    // A secret that any of the Pods shows may be in a log that is not known to be its own.
-    let mut anyone = ContainerInstance::default();
-    wanted.iter().for_each(|instance| anyone.secrets.extend(&instance.secrets));
     SavedLog::read_each(&left_over, &mut omissions, &mut |place, text| {
         progress.count(place, 0, || format!("Reading logs ({place} of {})", left_over.len()));
         let Some(saved) = left_over.get(place) else { return };
@@ -118,6 +126,7 @@ pub fn examine(
         }
     });
     omissions.leave_unreported(unreported);
+    claims::unreported(&objects, &reports, namespace, &rules.redactor).into_iter().for_each(|it| omissions.warn(it));
     drop(progress);
     if reports.is_empty() && !has_workloads && objects.count("Event") + objects.count("Node") > 0 {
         remarks.push(
@@ -132,6 +141,29 @@ pub fn examine(
     let caveat = if omissions.error_count() == 0 { "" } else { ", but not everything could be read" };
     let looked_at = format!("in {logs}{pods}, {jobs} and {nodes}{when}{caveat}");
     Ok(Findings { reports, at: time, looked_at, errors: omissions.into_errors() })
+}
+
+/// Takes out a log for each failed Job that shows no Pod, and gives it with the place of the Job's report.
+fn take_logs_of_jobs(reports: &[FailureReport], logs: &mut Vec<SavedLog>) -> Vec<(usize, SavedLog)> {
+    let mut jobs: HashMap<&str, Vec<(usize, &str)>> = HashMap::new();
+    for (place, report) in reports.iter().enumerate() {
+        if report.spec.subject.kind == "Job" && report.spec.occurrences.is_empty() {
+            jobs.entry(&report.spec.subject.name).or_default().push((place, view::namespace(report)));
+        }
+    }
+    let mut taken = BTreeMap::new();
+    logs.retain(|log| {
+        let namesakes = log.controller().and_then(|name| jobs.get(name)).into_iter().flatten();
+        let mut places = namesakes.filter(|(_, namespace)| log.may_be_in(namespace));
+        match (places.next(), places.next()) {
+            (Some((place, _)), None) if !taken.contains_key(place) => {
+                taken.insert(*place, log.clone());
+                false
+            }
+            _ => true,
+        }
+    });
+    taken.into_iter().collect()
 }
 
 /// Whether what is left of a paste is more than a greeting or a question.
@@ -192,13 +224,16 @@ fn diagnose_again(rules: &Rules, mut report: FailureReport) -> FailureReport {
     report
 }
 
+fn with_only_a_log(log: Log, at: Timestamp) -> Occurrence {
+    Occurrence { id: "log".into(), at, log: Some(log), ..Occurrence::default() }
+}
+
 fn of_bare_log(rules: &Rules, saved: &SavedLog, log: Log, at: Timestamp) -> FailureReport {
-    let occurrence = Occurrence { id: "log".into(), at, log: Some(log), ..Occurrence::default() };
     let spec = FailureReportSpec {
         subject: Subject { kind: view::BARE_LOG.into(), name: saved.origin.clone(), ..Subject::default() },
         class: Some(Class::Exit),
         count: 1,
-        occurrences: vec![occurrence],
+        occurrences: vec![with_only_a_log(log, at)],
         ..FailureReportSpec::default()
     };
     let mut report = FailureReport { spec, ..FailureReport::default() };

@@ -182,3 +182,42 @@ fn a_terminals_colours_make_no_difference() {
         assert_eq!((ran.code, ran.stdout), (0, plain.stdout), "{}", ran.stderr);
     }
 }
+
+#[test]
+fn a_log_from_another_namespace_is_not_a_namesakes() {
+    let namespace = POD.lines().find_map(|line| line.strip_prefix("Namespace:")).unwrap().trim();
+    let pasted =
+        |namespace: &str| found(&format!("{}$ kubectl -n {namespace} logs {}\n{REFUSED}", silent_pod(), name()));
+    assert_eq!(pasted(namespace), ["web DependencyUnreachable High"]);
+    assert!(pasted("staging").contains(&"web Unknown Low".into()), "{:?}", pasted("staging"));
+}
+
+#[test]
+fn a_job_that_shows_no_pod_takes_its_own_log_and_no_other() {
+    let job = "Name: train\nNamespace: ml\nSelector: job-name=train\nParallelism: 1\nCompletions: 1\nPods Statuses: 0 Active / 0 Succeeded / 4 Failed\n\
+        Events:\n  Type     Reason                Age   From            Message\n  ----     ------                ----  ----            -------\n  \
+        Warning  BackoffLimitExceeded  5m    job-controller  Job has reached the specified backoff limit\n";
+    let pasted = |words: &str| found(&format!("{job}$ kubectl {words}\n{REFUSED}"));
+    for own in ["-n ml logs job/train", "logs job/train", "logs train-x7k2p"] {
+        assert_eq!(pasted(own), ["train DependencyUnreachable High"], "{own}");
+    }
+    for other in ["-n staging logs job/train", "logs job/serve", "logs train-big-x7k2p"] {
+        assert!(pasted(other).contains(&"train Unknown Low".into()), "{other}");
+    }
+}
+
+#[test]
+fn a_claim_that_cannot_be_bound_is_named_though_no_pod_is_shown() {
+    let claim = |phase: &str| {
+        format!(
+            "Name: data\nNamespace: shop\nStorageClass: fast\nStatus: {phase}\nVolumeMode: Filesystem\nEvents:\n  \
+            Type     Reason              Age  From                         Message\n  ----     ------              ---  ----                         -------\n  \
+            Warning  ProvisioningFailed  5s   persistentvolume-controller  storageclass \"fast\" not found\n"
+        )
+    };
+    let warning = "PersistentVolumeClaim data in shop could not be bound: storageclass \"fast\" not found.";
+    for (phase, is_named) in [("Pending", true), ("Bound", false)] {
+        let ran = piped(claim(phase), &[]);
+        assert_eq!(ran.stderr.contains(warning), is_named, "{}", ran.stderr);
+    }
+}

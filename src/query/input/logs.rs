@@ -26,6 +26,8 @@ pub struct SavedLog {
     /// Whether a person named it, as opposed to its being found in a folder.
     pub is_named: bool,
     namespace: String,
+    /// As opposed to guessed from a folder's name.
+    is_namespace_stated: bool,
     pod: String,
     is_previous: bool,
     owner: Owner,
@@ -70,7 +72,8 @@ impl SavedLog {
         } else {
             (stem, next(0), next(0), Owner::ByPath)
         };
-        Self { origin: origin.into(), stem, is_named, namespace, pod, is_previous, owner, content }
+        let is_namespace_stated = owner == Owner::Pod;
+        Self { origin: origin.into(), stem, is_named, namespace, is_namespace_stated, pod, is_previous, owner, content }
     }
 
     /// Hands over the end of each log with its place in `logs`. A bundle is read once for all of its own.
@@ -116,6 +119,20 @@ impl SavedLog {
 
     pub fn is_pasted(&self) -> bool {
         self.owner == Owner::Guess
+    }
+
+    /// An object that states no namespace is taken to be in `default`, so that one rules nothing out.
+    pub fn may_be_in(&self, namespace: &str) -> bool {
+        !self.is_namespace_stated || self.namespace == namespace || namespace == "default"
+    }
+
+    /// The name of the controller that it says it is of, or whose name its Pod's begins with.
+    pub fn controller(&self) -> Option<&str> {
+        match self.owner {
+            Owner::Controller => Some(&self.pod),
+            Owner::Pod => self.pod.rsplit_once('-').filter(|(_, suffix)| suffix.len() == 5).map(|(name, _)| name),
+            Owner::ByPath | Owner::Guess => None,
+        }
     }
 
     fn has_text(&self) -> bool {
@@ -219,6 +236,7 @@ impl SavedLogs {
         let mut log = SavedLog::new(origin, path, true, Content::Text(text.to_owned().into()));
         log.is_previous |= label.is_previous;
         if !label.name.is_empty() {
+            log.is_namespace_stated = !label.namespace.is_empty();
             log.owner = if label.is_of_controller { Owner::Controller } else { Owner::Pod };
             (log.namespace, log.pod, log.stem) = (label.namespace.into(), label.name.into(), label.container.into());
         }
@@ -262,6 +280,7 @@ impl SavedLogs {
                 stem: container.into(),
                 is_named,
                 namespace: whole.namespace.clone(),
+                is_namespace_stated: whole.is_namespace_stated,
                 pod: pod.into(),
                 is_previous: whole.is_previous,
                 owner: Owner::Pod,
@@ -305,7 +324,8 @@ impl SavedLogs {
         if !log.starts_with("Request log error: ") {
             let path = Path::new(namespace).join(pod).join(format!("{container}.log"));
             let (origin, content) = (format!("{origin} ({pod}/{container})"), Content::Text(log.to_owned().into()));
-            self.push(SavedLog { owner: Owner::Pod, ..SavedLog::new(&origin, Some(&path), false, content) });
+            let log = SavedLog::new(&origin, Some(&path), false, content);
+            self.push(SavedLog { owner: Owner::Pod, is_namespace_stated: true, ..log });
         }
     }
 }

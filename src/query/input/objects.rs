@@ -94,10 +94,14 @@ impl Objects {
         self.room.for_reports()
     }
 
-    /// Those that can be decoded.
     pub fn services(&self) -> Vec<Arc<Service>> {
-        let saved = self.saved.iter().filter(|saved| saved.kind == lookup::SERVICES.name);
-        saved.filter_map(|saved| serde_json::from_str(&saved.json).ok()).map(Arc::new).collect()
+        self.mentioning(lookup::SERVICES.name, "").map(Arc::new).collect()
+    }
+
+    /// Those of a kind whose text holds `word`, and that can be decoded.
+    pub fn mentioning<T: DeserializeOwned>(&self, kind: &str, word: &str) -> impl Iterator<Item = T> {
+        let saved = self.saved.iter().filter(move |saved| saved.kind == kind && saved.json.contains(word));
+        saved.filter_map(|saved| serde_json::from_str(&saved.json).ok())
     }
 
     pub fn for_lookups(&self) -> enrich::Saved<'_> {

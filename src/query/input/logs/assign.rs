@@ -128,6 +128,7 @@ impl<'a> Index<'a> {
 
     fn of_pod(&self, instance: &'a ContainerInstance, container: &'a str) -> Vec<&'a SavedLog> {
         let mut logs = self.laid_out.get(&(&*instance.pod, container)).cloned().unwrap_or_default();
+        logs.retain(|log| log.may_be_in(&instance.namespace));
         let has_own = logs.iter().any(|log| log.namespace == instance.namespace);
         logs.retain(|log| {
             log.namespace == instance.namespace || !(has_own || self.pods.contains(&(&*log.namespace, &*log.pod)))
@@ -148,7 +149,8 @@ impl<'a> Index<'a> {
             self.folder.is_some() && Path::new(&log.origin).parent() == self.folder && (is_its(log) || is_plain())
         };
         let is_given = |log: &&SavedLog| log.is_named || log.owner == Owner::Guess || is_neighbour(log);
-        let mut given: Vec<_> = self.logs.iter().filter(is_given).collect();
+        let mut given: Vec<_> =
+            self.logs.iter().filter(is_given).filter(|log| log.may_be_in(&instance.namespace)).collect();
         given.retain(|log| match log.owner {
             Owner::Pod => log.pod == instance.pod && is_its_container(log),
             Owner::Controller => instance.pod.starts_with(&format!("{}-", log.pod)) && is_its_container(log),
