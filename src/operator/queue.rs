@@ -20,7 +20,12 @@ use parking_lot::Mutex;
 pub use pending::{Batch, FlushMode};
 use tokio::{sync::Notify, time::sleep};
 
-use self::{order::Place, packed::Packed, pending::Pending, pressure::Pressure};
+use self::{
+    order::{Place, Turn},
+    packed::Packed,
+    pending::Pending,
+    pressure::Pressure,
+};
 use super::{capture::Evidence, summaries::Summaries};
 use crate::{
     api::{Dropped, ReportId, naming::short_hash},
@@ -50,6 +55,7 @@ struct State {
     flush_mode: FlushMode,
     pressure: Pressure,
     batches: u64,
+    turn: Turn,
 }
 
 pub struct Queue {
@@ -192,7 +198,7 @@ impl Queue {
 
     /// Up to `limit` batches to write, in their [order].
     pub fn take_due(&self, stored: &Summaries, limit: usize, now: Instant) -> Vec<(ReportId, Box<Batch>)> {
-        let State { pending, paces, flush_mode, pressure, batches } = &mut *self.state.lock();
+        let State { pending, paces, flush_mode, pressure, batches, turn } = &mut *self.state.lock();
         let must_flush = *flush_mode == FlushMode::Normal && !pressure.may_hold_back();
         let mode = if must_flush { FlushMode::Flush } else { *flush_mode };
         let mut due = Vec::new();
@@ -211,7 +217,10 @@ impl Queue {
         (pressure.backlog, pressure.taken_at) = (first_tries.saturating_sub(limit), Some(now));
 
         let updating = pending.iter().filter(|(id, pending)| pending.is_writing && stored.contains(id)).count();
-        let due = order::first(due, limit, UPDATES_AT_ONCE.saturating_sub(updating));
+        let due = order::first(due, limit, UPDATES_AT_ONCE.saturating_sub(updating), *turn);
+        if !due.is_empty() {
+            *turn = turn.next();
+        }
         let take = |id: ReportId| {
             *batches += 1;
             let batch =

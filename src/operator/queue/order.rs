@@ -32,10 +32,33 @@ impl<'a> Place<'a> {
             id,
         }
     }
+
+    fn differs_only_in_time(&self, other: &Self) -> bool {
+        let rest = |place: &Self| (place.is_retry, place.is_update, place.was_found_later, place.ahead_in_namespace);
+        rest(self) == rest(other)
+    }
+}
+
+/// Which of the reports that are otherwise equal goes first. The two take turns, so that a failure that follows a burst
+/// does not wait for all of it, and the burst is not starved.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Turn {
+    #[default]
+    Oldest,
+    Newest,
+}
+
+impl Turn {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Oldest => Self::Newest,
+            Self::Newest => Self::Oldest,
+        }
+    }
 }
 
 /// At most `limit` in all, of which at most `updates` are stored already.
-pub fn first(mut places: Vec<Place>, limit: usize, updates: usize) -> Vec<ReportId> {
+pub fn first(mut places: Vec<Place>, limit: usize, updates: usize, turn: Turn) -> Vec<ReportId> {
     places.sort_unstable();
     let mut per_namespace: HashMap<&str, usize> = HashMap::new();
     for place in &mut places {
@@ -44,6 +67,10 @@ pub fn first(mut places: Vec<Place>, limit: usize, updates: usize) -> Vec<Report
         *ahead += 1;
     }
     places.sort_unstable();
+    if turn == Turn::Newest {
+        let equals = places.chunk_by_mut(Place::differs_only_in_time);
+        equals.filter(|equals| equals.iter().all(|place| !place.was_found_later)).for_each(<[Place]>::reverse);
+    }
     let mut updates_seen = 0;
     let has_room = |place: &Place| {
         updates_seen += usize::from(place.is_update);

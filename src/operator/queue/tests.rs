@@ -115,6 +115,16 @@ fn a_flood_in_one_namespace_does_not_delay_another() {
 }
 
 #[test]
+fn a_failure_after_a_burst_across_namespaces_is_not_last_and_the_first_is_not_starved() {
+    let queue = queue();
+    for namespace in 100..150 {
+        queue.add_failure(&crash(&namespace.to_string(), "web", 0), false, None, at(1));
+    }
+    let taken = [(); 4].map(|()| queue.take_due(&nothing_stored(), 1, after(0)).remove(0).0.namespace);
+    assert_eq!(taken, ["100", "149", "101", "148"]);
+}
+
+#[test]
 fn updates_leave_room_for_a_new_report() {
     let (queue, stored) = (queue(), nothing_stored());
     for workload in 0..50 {
