@@ -40,6 +40,13 @@ pub fn label_value(text: &str) -> String {
     valid.trim_matches(|c: char| !c.is_ascii_alphanumeric()).to_owned()
 }
 
+/// Whether [`label_value`] would leave it as it is.
+pub fn is_label_value(text: &str) -> bool {
+    let is_allowed = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
+    let mut ends = text.as_bytes().first().into_iter().chain(text.as_bytes().last());
+    text.len() <= 63 && text.as_bytes().iter().all(is_allowed) && ends.all(u8::is_ascii_alphanumeric)
+}
+
 /// The name without the time, hash or random letters that tell one run from the next, if it ends in those.
 pub fn run_name_stem(name: &str) -> Option<&str> {
     let (stem, suffix) = name.rsplit_once('-')?;
@@ -69,5 +76,8 @@ mod tests {
         assert!(report_name("Pod", "::", "1").starts_with("report-"));
         assert_eq!(label_value(&long).len(), 63);
         assert_eq!(label_value("-dag one_"), "dag-one");
+        for text in ["", "a", "a-b.c_d", "-a", "a.", "a b", "é", &"a".repeat(63), &"a".repeat(64)] {
+            assert_eq!(is_label_value(text), label_value(text) == text, "{text}");
+        }
     }
 }

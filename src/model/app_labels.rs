@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::api::{FailureReport, naming::label_value};
+use crate::api::{FailureReport, naming::is_label_value};
 
 const PREFIX: &str = "app.kubernetes.io/";
 /// Kubernetes recommends six.
@@ -23,7 +23,7 @@ impl AppLabels {
     pub fn of(labels: &BTreeMap<String, String>) -> Self {
         let own = labels.iter().filter_map(|(key, value)| Some((key.strip_prefix(PREFIX)?, value.as_str())));
         // Nothing has checked the labels in a saved file, and one that is not valid would get a report refused.
-        Self::pack(own.filter(|(name, value)| !name.is_empty() && is_valid(name) && is_valid(value)))
+        Self::pack(own.filter(|(name, value)| !name.is_empty() && is_label_value(name) && is_label_value(value)))
     }
 
     /// These, and those of `others` that these lack.
@@ -48,8 +48,4 @@ impl AppLabels {
     fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.split(',').filter_map(|pair| pair.split_once('='))
     }
-}
-
-fn is_valid(text: &str) -> bool {
-    label_value(text) == text
 }

@@ -29,6 +29,9 @@ use crate::{
     text::{label_name, label_value},
 };
 
+/// A gauge takes more memory than its sample, so only this many workloads have gauges at a time.
+const WORKLOADS_AT_ONCE: usize = 64;
+
 /// `source` gives the stored reports' summaries.
 pub struct Exporter<F> {
     source: F,
@@ -117,10 +120,7 @@ impl<T: AsRef<ReportSummary>, F: Fn() -> Vec<Arc<T>> + Send + Sync> Collector fo
         }
         let mut ranked: Vec<_> = workloads.into_iter().collect();
         ranked.sort_by_key(|(_, totals)| Reverse((totals.may_alert(), totals.last_failure)));
-        families.fill(&ranked, *max_series);
-        let collected = families.all().into_iter().flat_map(Collector::collect).collect();
-        families.all().into_iter().for_each(IntGaugeVec::reset);
-        collected
+        families.export(&ranked, *max_series)
     }
 }
 
@@ -174,11 +174,21 @@ impl Families {
         ]
     }
 
-    /// `ranked` has first what matters most.
-    fn fill(&self, ranked: &[(Labels, Totals)], max_series: usize) {
+    fn drain(&self) -> Vec<MetricFamily> {
+        let collected = self.all().into_iter().flat_map(Collector::collect).collect();
+        self.all().into_iter().for_each(IntGaugeVec::reset);
+        collected
+    }
+
+    /// `ranked` has first what matters most. A family may come in several parts, which the registry joins.
+    fn export(&self, ranked: &[(Labels, Totals)], max_series: usize) -> Vec<MetricFamily> {
+        let mut collected = Vec::new();
         let mut omitted = ranked.len().saturating_sub(max_series);
         let mut remediation_room = max_series;
-        for (workload, totals) in ranked.iter().take(max_series) {
+        for (index, (workload, totals)) in ranked.iter().take(max_series).enumerate() {
+            if index % WORKLOADS_AT_ONCE == 0 {
+                collected.append(&mut self.drain());
+            }
             let labels = workload.values();
             self.failures.with_label_values(&labels).add(totals.failures);
             self.active.with_label_values(&labels).add(totals.active);
@@ -212,6 +222,8 @@ impl Families {
             }
         }
         self.omitted.with_label_values::<&str>(&[]).set(omitted.try_into().unwrap_or(i64::MAX));
+        collected.append(&mut self.drain());
+        collected
     }
 }
 

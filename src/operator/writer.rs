@@ -84,8 +84,9 @@ impl Writer {
         let age = batch.draft.last_seen.map(|seen| Timestamp::now().duration_since(seen));
         match outcome {
             Ok(stored) => {
+                // Collecting by value would keep the occurrences' whole allocation.
                 let fingerprints =
-                    |stored: Stored| stored.report.spec.occurrences.into_iter().map(|it| it.fingerprint).collect();
+                    |stored: Stored| stored.report.spec.occurrences.iter().map(|it| it.fingerprint.clone()).collect();
                 self.queue.finish(&id, stored.map(fingerprints), Instant::now());
             }
             Err(error) if error.is_namespace_gone() || age > Some(self.sanitiser.config.reports.retention.signed()) => {

@@ -225,3 +225,12 @@ fn a_root_is_marked_while_its_outage_has_had_victims() {
     assert!(marked(&[db(2000), api]) && marked(&[db(900), recovered.clone()]));
     assert!(!marked(&[db(900)]) && !marked(&[db(2000), recovered]));
 }
+
+#[test]
+fn many_workloads_make_one_family_with_each_series_once() {
+    let count = 2 * WORKLOADS_AT_ONCE + 1;
+    let reports: Vec<_> = (0..count).map(|number| report("Deployment", &format!("web{number}"), Class::Exit)).collect();
+    let text = scrape(&reports);
+    assert_eq!(values(&text, "failures"), vec!["2"; count]);
+    assert_eq!(text.matches("# TYPE coroner_failures ").count(), 1);
+}

@@ -251,7 +251,10 @@ impl NodeWatch {
             entry.last = now;
             match failed {
                 Some(failed) if entry.failures.contains(&failed) => {}
-                Some(failed) if entry.failures.len() < FAILURES_PER_REPORT => entry.failures.push(failed),
+                Some(failed) if entry.failures.len() < FAILURES_PER_REPORT => {
+                    entry.failures.reserve_exact(1);
+                    entry.failures.push(failed);
+                }
                 _ => entry.has_others = true,
             }
         }
