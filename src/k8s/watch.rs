@@ -177,7 +177,7 @@ impl Watch {
                 // What was known of them can no longer be kept true.
                 sink.begin_list();
                 sink.end_list();
-                health.succeeded();
+                health.set_up();
                 self.announce_sync();
                 self.version = None;
                 sleep(UNAVAILABLE_PAUSE).await;
@@ -265,6 +265,13 @@ impl Health {
         self.watches.up.with_label_values(&[self.resource]).set((*count == 0).into());
     }
 
+    fn set_up(&self) {
+        if self.is_down.swap(false, Ordering::Relaxed) {
+            self.count_failing(-1);
+            info!(watch = self.name, "the watch works again");
+        }
+    }
+
     fn set_down(&self, error: &Error, is_worth_logging: bool) {
         *self.opened_at.lock() = None;
         let is_new = !self.is_down.swap(true, Ordering::Relaxed);
@@ -293,10 +300,10 @@ impl Hooks for Health {
         if lasted < SHORTEST_WATCH { SHORTEST_WATCH / 2 } else { Duration::ZERO }
     }
 
+    /// A list that is answered may still hang, and one that does not is followed by a watch.
     fn succeeded(&self) {
-        if self.is_down.swap(false, Ordering::Relaxed) {
-            self.count_failing(-1);
-            info!(watch = self.name, "the watch works again");
+        if self.opened_at.lock().is_some() {
+            self.set_up();
         }
     }
 }

@@ -83,11 +83,13 @@ fn slow_a_list_that_hangs_is_given_up() {
     trial.namespace.create(&failing_job("unseen"));
     trial.await_watch("pods", false);
     trial.await_log(&["pods in", "did not answer in time"]);
+    trial.await_requests(3, |request| request.fault == Some(Fault::Stall));
+    assert!(!trial.has_logged(&["pods in", "works again"]));
 
     trial.proxy.clear();
     trial.assert_recovers("unseen");
     trial.await_watch("pods", true);
-    assert!(trial.proxy.requests(|request| request.fault == Some(Fault::Stall)).len() <= 3);
+    assert!(trial.proxy.requests(|request| request.fault == Some(Fault::Stall)).len() <= 4);
 }
 
 #[test]
