@@ -13,7 +13,7 @@ use axum::{
 };
 use parking_lot::Mutex;
 use prometheus::IntGauge;
-use tokio::net::TcpListener;
+use tokio::{net::TcpListener, sync::Semaphore, task::spawn_blocking};
 use tracing::warn;
 
 use crate::metrics::Registry;
@@ -71,8 +71,9 @@ pub async fn bind(
     health: Arc<Health>,
 ) -> std::io::Result<impl Future<Output = ()>> {
     let listener = TcpListener::bind(address).await?;
+    let turn = Arc::new(Semaphore::new(1));
     let metrics = move || async move {
-        let text = registry.encode().map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()));
+        let text = scrape(registry, turn).await.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error));
         ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text)
     };
     let liveness = health.clone();
@@ -85,4 +86,14 @@ pub async fn bind(
             warn!("the HTTP server stopped: {error}");
         }
     })
+}
+
+/// With many reports it takes milliseconds. On a worker it would keep every socket waiting, and a log could be lost.
+async fn scrape(registry: Registry, turn: Arc<Semaphore>) -> Result<String, String> {
+    let turn = turn.acquire_owned().await;
+    let encode = move || {
+        let _turn = turn;
+        registry.encode().map_err(|error| error.to_string())
+    };
+    spawn_blocking(encode).await.map_err(|error| error.to_string())?
 }
