@@ -67,7 +67,7 @@ RACES = [
         at_once=3,
     ),
     Way("deleted", "another controller deletes the failed Pod", f"sleep 2; {FAIL}", deletion={"kind": "DeleteOptions"}),
-    Way("forced", "the same, with grace period 0", f"sleep 2; {FAIL}", deletion=FORCE),
+    Way("forced", "failed Pod deleted with grace period 0", f"sleep 2; {FAIL}", deletion=FORCE),
     Way(
         "evicted",
         "kubelet eviction, last line after SIGTERM",
@@ -82,7 +82,7 @@ UNSEEN = [
     Way("unseen", "bare Pod, instant exit, deleted with grace period 0", FAIL, deletion=FORCE, at_once=4),
     Way(
         "fallback",
-        "the same, with `FallbackToLogsOnError`",
+        "bare Pod, instant exit, forced, `FallbackToLogsOnError`",
         FAIL,
         deletion=FORCE,
         message_policy="FallbackToLogsOnError",
