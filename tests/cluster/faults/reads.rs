@@ -89,7 +89,7 @@ fn slow_a_list_that_hangs_is_given_up() {
     trial.proxy.clear();
     trial.assert_recovers("unseen");
     trial.await_watch("pods", true);
-    assert!(trial.proxy.requests(|request| request.fault == Some(Fault::Stall)).len() <= 4);
+    assert!(trial.proxy.requests(|request| request.fault == Some(Fault::Stall)).len() <= 3);
 }
 
 #[test]
