@@ -189,12 +189,29 @@ fn jobs_that_remove_their_pods_while_the_operator_gets_no_cpu() {
 #[test]
 #[ignore = "needs the test cluster: run make test"]
 fn a_pod_that_the_kubelet_evicts() {
-    let namespace = Namespace::new("evicted");
+    let namespace = Namespace::solo("evicted");
+    let operator = Operator::local(&namespace, json!({}), &kubeconfig());
     let main = merged(container("main", &until_told()), json!({"resources": {"limits": {"ephemeral-storage": "1Mi"}}}));
     namespace.create(&merged(pod("hoarder", ""), json!({"spec": {"restartPolicy": "Always", "containers": [main]}})));
-    await_running(&namespace, "hoarder");
+    let uid = await_running(&namespace, "hoarder")["metadata"]["uid"].take();
+    until("it has started", || namespace.try_kubectl(&["logs", "hoarder"]).is_ok_and(|log| log.contains("working")));
+
+    // The kubelet sends this Event only as it kills the container, which is a race that the benchmark measures. Here
+    // a copy goes ahead of it.
+    namespace.create(&json!({
+        "apiVersion": "v1", "kind": "Event", "metadata": {"name": "ahead"}, "type": "Warning", "reason": "Evicted",
+        "involvedObject": {"kind": "Pod", "namespace": namespace.name, "name": "hoarder", "uid": uid},
+        "message": "Pod ephemeral local storage usage exceeds the total limit of containers 1Mi. ",
+        "firstTimestamp": jiff::Timestamp::now(), "lastTimestamp": jiff::Timestamp::now(),
+    }));
+    until("it is followed", || operator.metrics().sum("coroner_log_streams_opened_total", &[]) > 0.0);
     namespace.try_kubectl(&["exec", "hoarder", "--", "sh", "-c", "head -c 3000000 /dev/zero >/tmp/fill"]).ok();
     assert_eq!(assert_kept(&namespace, "hoarder")["symptom"], "Evicted");
+
+    let gist = |event: &Value| json!([event["type"], event["reason"], event["involvedObject"]["uid"]]);
+    let is_the_kubelets = |event: &Value| event["source"]["component"] == "kubelet" && event["reason"] == "Evicted";
+    let real = eventually("the kubelet has said so", || namespace.list("events").into_iter().find(is_the_kubelets));
+    assert_eq!(gist(&real), gist(&namespace.get("events", "ahead").unwrap()));
 }
 
 #[test]
