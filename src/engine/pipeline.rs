@@ -25,7 +25,6 @@ use super::{
     correlate::nodes::{NodeView, NodeWatch},
     detect::{Checked, Detector, Failure, JobView, PodRef, Signal},
     evidence::describe::{self, ParsedPod, Surroundings},
-    owners::Workload,
     state::events::oldest_first,
 };
 use crate::{
@@ -167,7 +166,7 @@ impl Pipeline {
         self.nodes.fleet()
     }
 
-    pub fn jobs_seen(&self, wanted: impl Fn(&Workload) -> bool) -> Vec<JobView> {
+    pub fn jobs_seen(&self, wanted: impl Fn(&str, &str) -> bool) -> Vec<JobView> {
         self.detector.jobs_seen(wanted, |pod| self.nodes.withholds(pod))
     }
 }

@@ -23,7 +23,6 @@ use crate::{
         correlate::nodes::NodeView,
         detect::{Checked, Failure, JobView, Signal},
         evidence::describe::{ParsedPod, Surroundings},
-        owners::Workload,
         pipeline::{self, Effects, Pipeline, SubjectState, WantedRun},
         report::{caps, draft::Update, summary::ReportSummary},
     },
@@ -238,7 +237,7 @@ impl Snapshots {
         self.0.pipeline.lock().fleet()
     }
 
-    pub fn jobs(&self, wanted: impl Fn(&Workload) -> bool) -> Vec<JobView> {
+    pub fn jobs(&self, wanted: impl Fn(&str, &str) -> bool) -> Vec<JobView> {
         self.0.pipeline.lock().jobs_seen(wanted)
     }
 

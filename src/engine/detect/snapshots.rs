@@ -35,10 +35,11 @@ impl Detector {
         self.ignores(&pod.metadata) || self.ignores_pod(&pod.metadata) || self.ignores_workload(&self.workload_of(pod))
     }
 
-    /// The Jobs that `wanted` picks, including those deleted in the last two minutes.
-    pub fn jobs_seen(&self, wanted: impl Fn(&Workload) -> bool, is_excused: impl Fn(&Key) -> bool) -> Vec<JobView> {
+    /// The Jobs that `wanted` picks by namespace and name, including those deleted in the last two minutes.
+    pub fn jobs_seen(&self, wanted: impl Fn(&str, &str) -> bool, is_excused: impl Fn(&Key) -> bool) -> Vec<JobView> {
         let stuck = LazyCell::new(|| self.stuck_workloads(is_excused));
-        let jobs = self.jobs.values().map(|job| (job, job.workload.whole())).filter(|(_, workload)| wanted(workload));
+        let jobs = self.jobs.values().filter(|job| wanted(&job.workload.namespace, &job.workload.name));
+        let jobs = jobs.map(|job| (job, job.workload.whole()));
         jobs.map(|(job, workload)| JobView {
             outcome: job.outcome,
             deleted_at: job.deleted_at,

@@ -15,7 +15,6 @@ use crate::{
     engine::{
         correlate::nodes::NodeView,
         detect::JobView,
-        owners::Workload,
         remediate::notice::{Guard, Notice},
     },
     k8s::server::Error,
@@ -25,7 +24,8 @@ use crate::{
 pub trait Host: Send + Sync {
     fn is_stored(&self, report: &ReportId) -> bool;
     fn nodes(&self) -> Vec<NodeView>;
-    fn jobs(&self, wanted: &dyn Fn(&Workload) -> bool) -> Vec<JobView>;
+    /// `wanted` is given a namespace and a name.
+    fn jobs(&self, wanted: &dyn Fn(&str, &str) -> bool) -> Vec<JobView>;
 }
 
 pub struct Context {

@@ -11,7 +11,7 @@ use crate::{
     api::{Action, Dropped, Mode, RemediationState, ReportId},
     config::Config,
     engine::{
-        correlate::nodes::NodeView, detect::JobView, owners::Workload, remediate::announcer::Announcement,
+        correlate::nodes::NodeView, detect::JobView, remediate::announcer::Announcement,
         report::status::RemediationStatus,
     },
     k8s::{events::EventPublisher, lease::Leadership, server::ApiServer},
@@ -41,7 +41,7 @@ impl Host for Sources {
         self.cluster.nodes()
     }
 
-    fn jobs(&self, wanted: &dyn Fn(&Workload) -> bool) -> Vec<JobView> {
+    fn jobs(&self, wanted: &dyn Fn(&str, &str) -> bool) -> Vec<JobView> {
         self.cluster.jobs(wanted)
     }
 }

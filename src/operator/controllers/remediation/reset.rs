@@ -110,10 +110,8 @@ impl Runner {
 /// The Jobs that a rule may cover and that have a report, and those in the journal.
 fn in_hand(context: &Context) -> BTreeMap<String, Vec<JobView>> {
     let rules = &context.config.remediation.job_reset.rules;
-    let is_covered = |job: &Workload| {
-        rules.iter().any(|rule| {
-            rule.namespace == job.namespace && matches_any(std::slice::from_ref(&rule.name), &job.subject.name)
-        })
+    let is_covered = |namespace: &str, name: &str| {
+        rules.iter().any(|rule| rule.namespace == namespace && matches_any(std::slice::from_ref(&rule.name), name))
     };
     let journal = context.journal.read().ok().filter(|_| may_act(context.config.remediation.job_reset.mode));
     let mut jobs: BTreeMap<_, _> =

@@ -112,7 +112,7 @@ fn a_stuck_job_is_offered_for_a_reset_only_if_its_node_is_not_to_blame() {
     let is_reported = |pod| {
         let job = json!({"kind": "Job", "metadata": {"namespace": "shop", "name": "etl", "uid": "etl"}});
         let job = with(job, "status.active", json!(1));
-        Cluster::of(2).apply([job, in_job(pod, "etl")]).until(400).detector.jobs_seen(|_| true)[0].is_reported
+        Cluster::of(2).apply([job, in_job(pod, "etl")]).until(400).detector.jobs_seen(|_, _| true)[0].is_reported
     };
     assert!(is_reported(waiting("etl", "n2", 0, "ErrImagePull", "not found")));
     assert!(!is_reported(bound("etl", "n2", 0)) && !is_reported(running("etl", "n2", 0)));
