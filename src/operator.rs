@@ -6,6 +6,9 @@
 //!
 //! Only `ingest` holds the cluster's state. Every replica runs all that is left of the writer, so a standby has the
 //! evidence when it takes over.
+//!
+//! The runtime's workers watch, capture and renew the Lease. The writer and the controllers run on the main thread,
+//! because a worker that is busy with a diagnosis or a sweep keeps every socket waiting, and a log could be lost.
 
 mod controllers;
 mod endpoints;
@@ -24,7 +27,9 @@ mod writer;
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use tokio::{
-    task::JoinSet,
+    net::TcpListener,
+    sync::Mutex,
+    task::{JoinSet, LocalSet},
     time::{sleep, timeout},
 };
 use tracing::{info, warn};
@@ -51,9 +56,9 @@ use crate::{
 /// How long a replica that is told to stop goes on storing what it holds. The Pod's grace period is 30 s.
 const FLUSH_DEADLINE: Duration = Duration::from_secs(20);
 const RESIGN_DEADLINE: Duration = Duration::from_secs(3);
-/// One thread keeps up with the largest cluster; the second keeps a flood of logs from delaying it. More would only
+/// One worker keeps up with the largest cluster; the second keeps a flood of logs from delaying it. More would only
 /// add to the allocator's memory.
-const THREADS: usize = 2;
+const WORKERS: usize = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -78,8 +83,8 @@ pub enum Error {
 /// Runs the operator until it is told to stop.
 pub fn run(config: Config, listen: SocketAddr) -> Result<(), Error> {
     logging::start(&config.logging);
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(THREADS).enable_all().build()?;
-    let outcome = runtime.block_on(operate(Arc::new(config), listen));
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(WORKERS).enable_all().build()?;
+    let outcome = LocalSet::new().block_on(&runtime, operate(Arc::new(config), listen));
     runtime.shutdown_timeout(Duration::from_secs(1));
     outcome
 }
@@ -92,11 +97,9 @@ async fn operate(config: Arc<Config>, listen: SocketAddr) -> Result<(), Error> {
     let registry = Registry::default();
     let health = Arc::new(Health::new(&registry));
     let mut loops = JoinSet::new();
-    loops.spawn(
-        endpoints::bind(listen, registry.clone(), health.clone())
-            .await
-            .map_err(|source| Error::Listen { address: listen, source })?,
-    );
+    let listener = TcpListener::bind(listen).await.map_err(|source| Error::Listen { address: listen, source })?;
+    let listen = listener.local_addr()?;
+    loops.spawn(endpoints::serve(listener, registry.clone(), health.clone()));
 
     let client = tokio::select! {
         client = preflight::connect(&config) => client?,
@@ -109,27 +112,24 @@ async fn operate(config: Arc<Config>, listen: SocketAddr) -> Result<(), Error> {
 
     loops.spawn(server::keep_open(client.clone()));
     let server = ApiServer::new(client.clone(), &registry);
-    let mut election = Election::new(server.client("lease"), &operator_namespace, &config, &instance, &registry);
+    let election = Election::new(server.client("lease"), &operator_namespace, &config, &instance, &registry);
     let policy = LogPolicy::new(server.client("namespace"), &config.logs);
     let sanitiser = Arc::new(Sanitiser { config, redactor, catalogue, policy });
     let parts = Loops::new(client, server, election.leadership(), sanitiser, receivers, &instance, &registry)?;
     let writer = parts.writer.clone();
 
-    let work = async {
-        tokio::select! {
-            () = parts.run(&health, &mut loops) => Err(Error::LoopEnded),
-            () = &mut stop => {
-                flush(&writer).await;
-                Ok(())
-            }
+    let election = Arc::new(Mutex::new(election));
+    let mut candidate = election.clone().lock_owned().await;
+    loops.spawn(async move { candidate.run().await });
+    let outcome = tokio::select! {
+        () = parts.run(&health, &mut loops) => Err(Error::LoopEnded),
+        () = &mut stop => {
+            flush(&writer).await;
+            Ok(())
         }
     };
-    let outcome = tokio::select! {
-        outcome = work => outcome,
-        () = election.run() => Err(Error::LoopEnded),
-    };
     loops.shutdown().await;
-    if let Ok(Err(error)) = timeout(RESIGN_DEADLINE, election.resign()).await {
+    if let Ok(Err(error)) = timeout(RESIGN_DEADLINE, election.lock().await.resign()).await {
         warn!("cannot free the Lease, so a standby must wait it out: {error}");
     }
     info!("stopped");

@@ -1,7 +1,6 @@
 //! `/metrics`, `/healthz` and `/readyz`.
 
 use std::{
-    net::SocketAddr,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -64,13 +63,7 @@ impl Health {
     }
 }
 
-/// Binds the address, and gives the server to run.
-pub async fn bind(
-    address: SocketAddr,
-    registry: Registry,
-    health: Arc<Health>,
-) -> std::io::Result<impl Future<Output = ()>> {
-    let listener = TcpListener::bind(address).await?;
+pub async fn serve(listener: TcpListener, registry: Registry, health: Arc<Health>) {
     let turn = Arc::new(Semaphore::new(1));
     let metrics = move || async move {
         let text = scrape(registry, turn).await.map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error));
@@ -81,11 +74,9 @@ pub async fn bind(
         .route("/metrics", get(metrics))
         .route("/healthz", get(move || async move { liveness.liveness() }))
         .route("/readyz", get(move || async move { health.readiness() }));
-    Ok(async move {
-        if let Err(error) = axum::serve(listener, routes).await {
-            warn!("the HTTP server stopped: {error}");
-        }
-    })
+    if let Err(error) = axum::serve(listener, routes).await {
+        warn!("the HTTP server stopped: {error}");
+    }
 }
 
 /// With many reports it takes milliseconds. On a worker it would keep every socket waiting, and a log could be lost.

@@ -125,13 +125,13 @@ impl Loops {
         let rules_loaded = self.rules.start(&self.watcher.watches, loops);
         self.watcher.start_all_but_pods(loops).await;
         rules_loaded.await;
-        loops.spawn(writer::run(self.writer.clone()));
+        loops.spawn_local(writer::run(self.writer.clone()));
         self.watcher.start_pods(loops).await;
 
         self.ingest.synced();
         self.writer.queue.set_flush_mode(FlushMode::Normal);
         for controller in self.controllers.into_iter().chain(self.notifiers) {
-            loops.spawn(controller);
+            loops.spawn_local(controller);
         }
         loops.spawn(self.ingest.tick(health.clone(), self.watcher.watches.clone()));
         health.set_ready();

@@ -55,7 +55,7 @@ pub async fn run(writer: Arc<Writer>) {
         if is_leader && room > 0 {
             let due = writer.queue.take_due(&writer.summaries, room, now);
             for (id, batch) in due {
-                writes.spawn({
+                writes.spawn_local({
                     let span = debug_span!("write", report = %id);
                     writer.clone().write(id, batch).instrument(span)
                 });
