@@ -101,3 +101,39 @@ tests:
               summary: A receiver of Coroner's notifications keeps failing, so it hears of nothing
               command: kubectl -n coroner logs deployment/coroner
       - {eval_time: 20m, alertname: CoronerStalled}
+
+  - name: an archive that takes nothing fires until it takes an upload
+    interval: 1m
+    input_series:
+      - {series: 'coroner_archive_spool_bytes{job="coroner"}', values: 4096x60}
+      - {series: 'coroner_archive_uploads_total{job="coroner", outcome="failed"}', values: 3x60}
+      - {series: 'coroner_archive_uploads_total{job="coroner", outcome="stored"}', values: 7x20 8+1x40}
+    alert_rule_test:
+      - {eval_time: 14m, alertname: CoronerArchiveFailing}
+      - eval_time: 16m
+        alertname: CoronerArchiveFailing
+        exp_alerts:
+          - exp_labels: {severity: warning, job: coroner, cause: CannotUpload}
+            exp_annotations:
+              summary: The archive takes no uploads, so whole logs wait in Coroner's memory
+              command: kubectl -n coroner logs deployment/coroner
+      - {eval_time: 22m, alertname: CoronerArchiveFailing}
+      - {eval_time: 60m, alertname: CoronerArchiveFailing}
+
+  - name: a lost upload fires for an hour, and an idle archive or a log that lost its start does not
+    interval: 1m
+    input_series:
+      - {series: 'coroner_archive_spool_bytes{job="coroner"}', values: 0x100}
+      - {series: 'coroner_archive_uploads_total{job="coroner", outcome="stored"}', values: 7x100}
+      - {series: 'coroner_archive_overflows_total{job="coroner", loss="block"}', values: 0+1x100}
+      - {series: 'coroner_archive_overflows_total{job="coroner", loss="refused"}', values: 0x30 1x70}
+    alert_rule_test:
+      - {eval_time: 30m, alertname: CoronerArchiveFailing}
+      - eval_time: 32m
+        alertname: CoronerArchiveFailing
+        exp_alerts:
+          - exp_labels: {severity: warning, job: coroner, cause: UploadsLost}
+            exp_annotations:
+              summary: Coroner gave up on logs or reports that were meant for the archive
+              command: kubectl -n coroner logs deployment/coroner
+      - {eval_time: 95m, alertname: CoronerArchiveFailing}

@@ -225,3 +225,29 @@ groups:
         annotations:
           summary: A receiver of Coroner's notifications keeps failing, so it hears of nothing
           command: *show-log
+      # Uploads wait, and the archive has taken none for a quarter of an hour.
+      - alert: CoronerArchiveFailing
+        expr: |
+          max by (cluster, namespace, job) (
+            coroner_archive_spool_bytes{job="coroner"} > 0
+            unless ignoring (outcome) increase(coroner_archive_uploads_total{job="coroner", outcome="stored"}[5m]) > 0
+          )
+        for: 15m
+        labels:
+          severity: warning
+          cause: CannotUpload
+        annotations:
+          summary: The archive takes no uploads, so whole logs wait in Coroner's memory
+          command: *show-log
+      # A log or report was given up in the last hour, because too many waited or the archive refused it.
+      - alert: CoronerArchiveFailing
+        expr: |
+          sum by (cluster, namespace, job) (
+            increase(coroner_archive_overflows_total{job="coroner", loss=~"object|refused"}[1h])
+          ) > 0
+        labels:
+          severity: warning
+          cause: UploadsLost
+        annotations:
+          summary: Coroner gave up on logs or reports that were meant for the archive
+          command: *show-log
