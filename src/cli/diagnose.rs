@@ -80,7 +80,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<ExitCode, Error> {
     let text = match arguments.output {
         Some(Format::Json) => Data::Json.list(&findings.reports)?,
         Some(Format::Yaml) => Data::Yaml.list(&findings.reports)?,
-        _ if findings.reports.is_empty() => screen::line(&format!("No failures found {}.", findings.looked_at)),
+        _ if findings.reports.is_empty() => screen::line(&findings.nothing_found()),
         format => for_people(&findings, arguments.verbose, format.is_some(), flags),
     };
     match output::print(&text) {

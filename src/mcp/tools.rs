@@ -178,7 +178,7 @@ impl<'a> Call<'a> {
         let examined = live::examine(&cluster, &rules, &asked.selector, None, self).await;
         let mut found = examined.map_err(|error| self.in_words(&error))?;
         if found.reports.is_empty() {
-            return Ok(self.answer(&format!("No failures found {}.", found.looked_at), ""));
+            return Ok(self.answer(&found.nothing_found(), ""));
         }
         withheld::withhold_logs(&cluster, &rules, &mut found.reports).await;
         let target = Target::new(asked.target.as_slice());

@@ -83,4 +83,18 @@ pub struct Findings {
     pub looked_at: String,
     /// The objects that could not be read. They do not stop the rest.
     pub errors: Vec<input::Error>,
+    /// How many Pods have not started, and are not yet taken for stuck.
+    pub starting: usize,
+}
+
+impl Findings {
+    /// What to say when there are no reports.
+    pub fn nothing_found(&self) -> String {
+        let caveat = match self.starting {
+            0 => String::new(),
+            1 => " 1 Pod has not started yet, but it is too soon to call that a failure.".into(),
+            pods => format!(" {pods} Pods have not started yet, but it is too soon to call that a failure."),
+        };
+        format!("No failures found {}.{caveat}", self.looked_at)
+    }
 }

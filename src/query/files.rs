@@ -52,6 +52,7 @@ pub fn examine(
     let most_reports = objects.room_for_reports();
     let mut unreported = survey.keep_newest(most_reports, namespace);
     let mut remarks = diagnose::warnings(&mut survey);
+    let starting = survey.count_starting(namespace);
     let wanted = survey.wanted_logs();
     logs.check_guesses(|text| is_a_log(rules, text));
     let (assigned, mut left_over) = logs.assign(&wanted, &objects, &mut omissions);
@@ -140,7 +141,7 @@ pub fn examine(
     let when = if time == Timestamp::default() { String::new() } else { format!(", as of {time:.0}") };
     let caveat = if omissions.error_count() == 0 { "" } else { ", but not everything could be read" };
     let looked_at = format!("in {logs}{pods}, {jobs} and {nodes}{when}{caveat}");
-    Ok(Findings { reports, at: time, looked_at, errors: omissions.into_errors() })
+    Ok(Findings { reports, at: time, looked_at, errors: omissions.into_errors(), starting })
 }
 
 /// Takes out a log for each failed Job that shows no Pod, and gives it with the place of the Job's report.

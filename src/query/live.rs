@@ -56,6 +56,7 @@ pub async fn examine(
     let mut survey = rules.survey(is_whole, at).with_services(services);
     observations.into_iter().for_each(|observation| survey.observe(observation));
     diagnose::warnings(&mut survey).iter().for_each(|warning| notes.note(warning));
+    let starting = survey.count_starting(scope);
     read_runs(cluster, &mut survey, notes).await;
     let logs = read_logs(rules, cluster, survey.wanted_logs(), notes).await;
     let gone = || Log::missing(MissingLog::Gone, "");
@@ -65,7 +66,7 @@ pub async fn examine(
     }
     enrich::from_cluster(cluster, rules, &mut reports, at, notes).await;
     let looked_at = format!("among {pod_count} and {job_count} {}", view::place(scope));
-    Ok(Findings { reports, at, looked_at, errors: Vec::new() })
+    Ok(Findings { reports, at, looked_at, errors: Vec::new(), starting })
 }
 
 /// For a look at a part of the cluster, which a Node's trouble need not touch.

@@ -66,7 +66,7 @@ pub struct Scoped {
 }
 
 impl Source {
-    pub fn files(Findings { reports, at, looked_at, errors }: Findings) -> Self {
+    pub fn files(Findings { reports, at, looked_at, errors, .. }: Findings) -> Self {
         let reports: Vec<_> = reports.into_iter().map(Arc::new).collect();
         let at = reports.iter().filter_map(|report| view::last_seen(report)).fold(at, Timestamp::max);
         Self::of(Kind::Files { reports, at, looked_at, unreadable: errors.len() })

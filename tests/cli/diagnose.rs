@@ -183,6 +183,15 @@ fn at_decides_whether_a_pod_has_waited_too_long() {
     assert!(found(&["--at", "2026-03-10T09:00:05Z"]).is_empty());
     assert_eq!(found(&["--at", "2026-03-10 10:00"]), ["InsufficientResources"]);
     assert_eq!(found(&[]), ["InsufficientResources"]);
+
+    let said = |pod: &Value, flags: &[&str]| {
+        piped(pod.to_string(), &[&["--at", "2026-03-10T09:00:05Z"], flags].concat()).stdout
+    };
+    let caveat = "1 Pod has not started yet";
+    assert!(said(&pod, &[]).contains(caveat), "{}", said(&pod, &[]));
+    assert!(!said(&pod, &["-n", "elsewhere"]).contains(caveat));
+    pod["metadata"]["annotations"] = json!({"coroner.dev/ignore": "true"});
+    assert!(!said(&pod, &[]).contains(caveat));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::Detector;
 use crate::{
-    api::{Outcome, Owner},
+    api::{Outcome, Owner, Symptom},
     engine::{owners::Workload, state::key::Key},
     model::Pod,
 };
@@ -50,6 +50,15 @@ impl Detector {
             workload: Arc::new(workload),
         })
         .collect()
+    }
+
+    /// The namespace of each Pod that has not started, and is not yet taken for stuck.
+    pub fn starting_pods(&self) -> impl Iterator<Item = &str> {
+        let is_watched = |pod: &Key| self.pods.get(pod).is_some_and(|record| !record.is_ignored);
+        let waits = self.waits.iter().filter(move |(pod, wait)| !wait.has_been_emitted() && is_watched(pod));
+        waits
+            .filter(|(_, wait)| matches!(wait.symptom, Symptom::Pending | Symptom::CannotStart))
+            .map(|(_, wait)| wait.workload.namespace.as_str())
     }
 
     /// The workloads that have a stuck Pod with no excuse.

@@ -211,6 +211,12 @@ impl OneShot {
         &mut steps.taken
     }
 
+    /// How many Pods have not started, and are not yet taken for stuck. Nothing may be observed after this.
+    pub fn count_starting(&mut self, namespace: Option<&str>) -> usize {
+        self.examine();
+        self.pipeline.detector.starting_pods().filter(|own| namespace.is_none_or(|wanted| wanted == *own)).count()
+    }
+
     /// The bounds that have left something out. Nothing may be observed after this.
     pub fn dropped(&mut self) -> &[Dropped] {
         self.examine();
