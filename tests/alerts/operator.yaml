@@ -47,7 +47,7 @@ tests:
           - exp_labels: {severity: critical, cluster: eu, namespace: ops, job: coroner, cause: NoReadyReplica}
             exp_annotations:
               summary: No replica of Coroner is ready, so failures go unreported and their logs are lost
-              command: kubectl -n ops logs deployment/coroner
+              command: kubectl -n ops logs --selector app.kubernetes.io/name=coroner --prefix --tail 100
 
   - name: an operator that was never scraped fires
     interval: 1m
@@ -58,7 +58,7 @@ tests:
           - exp_labels: {severity: critical, job: coroner, cause: NoReadyReplica}
             exp_annotations:
               summary: No replica of Coroner is ready, so failures go unreported and their logs are lost
-              command: kubectl -n coroner logs deployment/coroner
+              command: kubectl -n coroner logs --selector app.kubernetes.io/name=coroner --prefix --tail 100
 
   - name: each way of stalling fires with its own cause
     interval: 1m
@@ -75,15 +75,15 @@ tests:
           - exp_labels: {severity: critical, job: coroner, cause: CannotStoreReports}
             exp_annotations:
               summary: Coroner holds evidence that it cannot store
-              command: kubectl -n coroner logs deployment/coroner
+              command: kubectl -n coroner logs --selector app.kubernetes.io/name=coroner --prefix --tail 100
           - exp_labels: {severity: critical, job: coroner, cause: WatchFailing}
             exp_annotations:
               summary: Coroner cannot watch the cluster, so it misses failures
-              command: kubectl -n coroner logs deployment/coroner
+              command: kubectl -n coroner logs --selector app.kubernetes.io/name=coroner --prefix --tail 100
           - exp_labels: {severity: critical, job: coroner, cause: NoLeader}
             exp_annotations:
               summary: No replica of Coroner holds the Lease, so none writes reports
-              command: kubectl -n coroner logs deployment/coroner
+              command: kubectl -n coroner logs --selector app.kubernetes.io/name=coroner --prefix --tail 100
 
   - name: a receiver that fails counts only on the leader
     interval: 1m
@@ -99,7 +99,7 @@ tests:
           - exp_labels: {severity: critical, job: coroner, cause: CannotNotify}
             exp_annotations:
               summary: A receiver of Coroner's notifications keeps failing, so it hears of nothing
-              command: kubectl -n coroner logs deployment/coroner
+              command: kubectl -n coroner logs --selector app.kubernetes.io/name=coroner --prefix --tail 100
       - {eval_time: 20m, alertname: CoronerStalled}
 
   - name: an archive that takes nothing fires until it takes an upload
@@ -116,7 +116,7 @@ tests:
           - exp_labels: {severity: warning, job: coroner, cause: CannotUpload}
             exp_annotations:
               summary: The archive takes no uploads, so whole logs wait in Coroner's memory
-              command: kubectl -n coroner logs deployment/coroner
+              command: kubectl -n coroner logs --selector app.kubernetes.io/name=coroner --prefix --tail 100
       - {eval_time: 22m, alertname: CoronerArchiveFailing}
       - {eval_time: 60m, alertname: CoronerArchiveFailing}
 
@@ -135,5 +135,5 @@ tests:
           - exp_labels: {severity: warning, job: coroner, cause: UploadsLost}
             exp_annotations:
               summary: Coroner gave up on logs or reports that were meant for the archive
-              command: kubectl -n coroner logs deployment/coroner
+              command: kubectl -n coroner logs --selector app.kubernetes.io/name=coroner --prefix --tail 100
       - {eval_time: 95m, alertname: CoronerArchiveFailing}

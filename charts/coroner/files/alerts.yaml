@@ -178,7 +178,8 @@ groups:
         annotations:
           summary: No replica of Coroner is ready, so failures go unreported and their logs are lost
           command: &show-log >-
-            kubectl -n {{ or $labels.namespace "coroner" }} logs deployment/{{ $labels.job }}
+            kubectl -n {{ or $labels.namespace "coroner" }} logs
+            --selector app.kubernetes.io/name=coroner --prefix --tail 100
       # Coroner cannot store reports.
       - alert: CoronerStalled
         expr: max by (cluster, namespace, job) (coroner_oldest_unwritten_seconds{job="coroner"}) > 120
