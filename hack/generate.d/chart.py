@@ -38,7 +38,8 @@ def alerts() -> str:
         rows.append([name, labels["severity"], rule.get("for", ""), prose(comment), code(*rule["annotations"])])
     introduction = (
         "Every alert has the labels `severity` and `cause`. [Alerts](../tasks/alerts.md) says how to load and route "
-        "them, and the [rule file](../../deploy/monitoring/alerts.yaml) has their expressions."
+        "them, [troubleshooting](../tasks/troubleshooting.md) what to do about those on Coroner itself, and the "
+        "[rule file](../../deploy/monitoring/alerts.yaml) has their expressions."
     )
     listed = table(["alert", "severity", "after", "fires when", "annotations"], rows)
     return page("Alerting rules", "the chart's files/alerts.yaml", introduction, listed)
