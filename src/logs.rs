@@ -117,7 +117,7 @@ impl Logs {
         let delivered = async {
             stream.ended().await;
             tokio::time::sleep(PATIENCE).await;
-            stream.output(instance).filter(|followed| followed.complete)
+            stream.output(instance).filter(|followed| followed.complete && followed.reaches_the_exit(instance))
         };
         let read = tokio::select! {
             read = read => read,

@@ -50,6 +50,13 @@ impl<S: Sink> Fetched<S> {
         Self { span: received.span(), complete, may_be_next_run: false, sink: received.into_sink(tail_lines) }
     }
 
+    /// A stream that lags may end without an error at a rotation, so only its last line's time shows that it is whole.
+    pub fn reaches_the_exit(&self, instance: &ContainerInstance) -> bool {
+        let Some((finished, (_, last))) = instance.finished_at.zip(self.span) else { return true };
+        // The time of an exit is cut to whole seconds.
+        last.as_second() >= finished.as_second()
+    }
+
     /// Whether it reaches later, or as late and further back, as a stream does across a rotation.
     pub fn has_more_than(&self, other: &Self) -> bool {
         let reach =

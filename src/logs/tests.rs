@@ -288,6 +288,30 @@ async fn a_stream_that_ended_with_its_container_is_whole_however_long_the_status
 }
 
 #[tokio::test]
+async fn a_stream_that_stops_short_of_the_exit_waits_for_a_slow_read() {
+    let read = async |last_line: i64| {
+        let (answer, answered) = tokio::sync::oneshot::channel();
+        let mut answered = Some(answered);
+        let server = Server::new(move |asked| match asked {
+            Asked { is_log: false, .. } => Reply::running(),
+            Asked { follow: true, .. } => Reply::Text(stamped(11, "one") + &stamped(last_line, "two")),
+            _ => Reply::Later(answered.take().unwrap()),
+        });
+        let logs = server.logs(&Config::default());
+        logs.follow(running("ours"), Risk::Unowned);
+        server.until(|| server.metric("log_read_bytes_total{method=\"follow\"}") > 0).await;
+        if last_line < 20 {
+            tokio::spawn(async move {
+                tokio::time::sleep(PATIENCE * 2).await;
+                answer.send(stamped(19, "after the rotation"))
+            });
+        }
+        logs.read(&instance()).await.text
+    };
+    assert_eq!(tokio::join!(read(15), read(20)), ("after the rotation\n".into(), "one\ntwo\n".into()));
+}
+
+#[tokio::test]
 async fn a_read_waits_for_a_dying_container_that_is_still_printing() {
     let (print, printed) = tokio::sync::oneshot::channel();
     let mut printed = Some(printed);
